@@ -5,7 +5,7 @@ add_executable(redoweave-cli ${sources})
 redoweave_strict(redoweave-cli)
 target_link_libraries(redoweave-cli PRIVATE redoweave_engine redoweave_demo CLI11::CLI11 PkgConfig::httplib)
 # Optimising these two header-only libraries takes longer than they will ever run.
-set_source_files_properties(main.cpp Usage.cpp output/Json.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(main.cpp output/Json.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(main.cpp ManPage.cpp PROPERTIES COMPILE_DEFINITIONS REDOWEAVE_VERSION="${PROJECT_VERSION}")
 
 add_custom_command(TARGET redoweave-cli POST_BUILD COMMAND redoweave-cli --man-page > redoweave-cli.1

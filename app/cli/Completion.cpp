@@ -1,11 +1,9 @@
-#include "app/cli/Loading.h"
 #include "app/cli/Usage.h"
-#include "app/cli/output/Output.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/file/TopologyFile.h"
-#include "engine/topology/file/TopologyKeys.h"
 
+#include <algorithm>
 #include <iostream>
 #include <sstream>
 
@@ -16,26 +14,25 @@ using Names = std::vector<std::string>;
 
 /// The position of a word on a subcommand's line.
 struct WordPosition {
-    const Parameter* parameter = nullptr; ///< The parameter that the word would be a value of, or null.
+    const Option* parameter = nullptr; ///< The parameter that the word would be a value of, or null.
     bool afterOption = false;
     std::string file;
 };
 
-WordPosition placeAfter(const Usage& command, std::span<const std::string> words) {
-    const auto isArgument = [](const Parameter& parameter) { return !parameter.isOption(); };
-    const auto end = command.parameters.end();
-    auto argument = std::find_if(command.parameters.begin(), end, isArgument);
-    const Parameter* option = nullptr;
+WordPosition placeAfter(const std::vector<Option>& options, std::span<const std::string> words) {
+    const auto end = options.end();
+    auto argument = std::ranges::find_if(options, &Option::isPositional);
+    const Option* option = nullptr;
     std::string file;
     for (const std::string& word : words) {
         if (option != nullptr) {
             option = nullptr;
         } else if (word.starts_with('-')) {
-            option = named(command.parameters, word);
-            option = option != nullptr && option->value.empty() ? nullptr : option;
-        } else if (argument != end && !argument->repeats) {
+            option = named(options, word);
+            option = option != nullptr && option->isFlag() ? nullptr : option;
+        } else if (argument != end && !argument->repeats()) {
             file = argument->name == "FILE" ? word : file;
-            argument = std::find_if(argument + 1, end, isArgument);
+            argument = std::ranges::find_if(argument + 1, end, &Option::isPositional);
         }
     }
     if (option != nullptr) {
@@ -45,18 +42,13 @@ WordPosition placeAfter(const Usage& command, std::span<const std::string> words
 }
 
 /// A parameter's name says which kind of element it takes.
-Names elementsFor(const Parameter& parameter, Topology topology) {
-    Names all;
-    keys::eachSection(topology, [&](const char* /*kind*/, const auto& elements) {
-        const Names more = namesOf(elements);
-        all.insert(all.end(), more.begin(), more.end());
-    });
+Names elementsFor(const Option& parameter, const Topology& topology) {
     const std::map<std::string, Names> kinds{{"APPLY", namesOf(topology.applies)},
                                              {"CAPTURE", namesOf(topology.captures)},
                                              {"CLIENT", namesOf(topology.clients)},
                                              {"NAME", switchesOf(topology)},
                                              {"NODE", namesOf(topology.nodes)},
-                                             {"OLD", all},
+                                             {"OLD", elementsOf(topology)},
                                              {"PROPAGATION", namesOf(topology.propagations)},
                                              {"QUEUE", namesOf(topology.allQueues())},
                                              {"SITE", sitesOf(topology)},
@@ -71,7 +63,7 @@ Names valuesAt(const WordPosition& place) {
     Names values = std::filesystem::is_regular_file(place.file, ignored)
                        ? elementsFor(*place.parameter, readTopology(place.file).topology)
                        : Names();
-    std::istringstream choices(place.parameter->value);
+    std::istringstream choices(place.parameter->valueName());
     for (std::string choice; std::getline(choices, choice, '|');) {
         if (choice[0] >= 'a' && choice[0] <= 'z') {
             values.push_back(choice);
@@ -86,35 +78,38 @@ void offer(const std::string& typed, const std::string& word, const std::string&
     }
 }
 
-void offerOptions(const std::string& typed, const Usage& usage) {
-    for (const Parameter& parameter : usage.parameters) {
-        if (parameter.isOption()) {
-            offer(typed, parameter.name, parameter.purpose);
+/// The parser adds --help to the program and to each subcommand.
+void offerOptions(const std::string& typed, const std::vector<Option>& options) {
+    offer(typed, "--help", "Print this help message and exit");
+    for (const Option& option : options) {
+        if (!option.isPositional()) {
+            offer(typed, option.name, option.purpose);
         }
     }
 }
 
 } // namespace
 
-Exit complete(const Usage& program, std::span<const std::string> words) {
+Exit complete(std::span<const std::string> words) {
     const std::string& typed = words.back();
-    if (words.size() == 1) {
-        for (const Usage& command : program.commands) {
-            offer(typed, command.name, command.purpose);
+    const Subcommand* chosen = nullptr;
+    for (const auto& [rank, command] : Subcommand::all()) {
+        if (words.size() == 1) {
+            offer(typed, command->help.name, command->help.purpose);
+        } else if (command->help.name == words.front()) {
+            chosen = command;
         }
-        if (typed.starts_with('-')) {
-            offerOptions(typed, program);
-        }
+    }
+    if (words.size() == 1 && typed.starts_with('-')) {
+        offerOptions(typed, {{.name = "--version", .purpose = "Display program version information and exit"}});
+    }
+    if (chosen == nullptr) {
         return Exit::Done;
     }
-    const Usage* command = named(program.commands, words.front());
-    if (command == nullptr) {
-        return Exit::Done;
-    }
-    const WordPosition place = placeAfter(*command, words.subspan(1, words.size() - 2));
+    const WordPosition place = placeAfter(chosen->options, words.subspan(1, words.size() - 2));
     if (!place.afterOption && (place.parameter == nullptr || typed.starts_with('-'))) {
-        offerOptions(typed, *command);
-    } else if (place.parameter->value == "FILE") {
+        offerOptions(typed, chosen->options);
+    } else if (place.parameter->valueName() == "FILE") {
         return Exit::Problem;
     } else {
         for (const std::string& value : valuesAt(place)) {

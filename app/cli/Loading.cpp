@@ -6,6 +6,7 @@
 #include "engine/features/check/Check.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Spelling.h"
+#include "engine/topology/file/TopologyKeys.h"
 
 #include <fmt/core.h>
 
@@ -45,6 +46,14 @@ std::optional<Topology> loadStructure(const std::string& file) {
     return reported(file, expanded(read.topology), problems);
 }
 
+std::vector<std::string> elementsOf(Topology topology) {
+    std::vector<std::string> names;
+    keys::eachSection(topology, [&](const char* /*kind*/, const auto& elements) {
+        std::ranges::copy(namesOf(elements), std::back_inserter(names));
+    });
+    return names;
+}
+
 std::vector<std::string> switchesOf(const Topology& topology) {
     std::vector<std::string> names;
     for (const auto& more : {namesOf(topology.captures), namesOf(topology.propagations), namesOf(topology.schedules),
@@ -55,7 +64,7 @@ std::vector<std::string> switchesOf(const Topology& topology) {
 }
 
 void requireOneOf(const std::string& name, const std::vector<std::string>& known, const NoticeKind& complaint) {
-    if (std::find(known.begin(), known.end(), name) == known.end()) {
+    if (std::ranges::find(known, name) == known.end()) {
         refuseGroup(name, known);
         throw Error(complaint(name, known.empty() ? "-" : joined(known)));
     }

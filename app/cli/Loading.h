@@ -15,6 +15,7 @@ std::optional<Topology> loadRunnable(const std::string& file, const std::string&
 /// As loadChecked(), but opens no database, since those may be out of reach, and prints no warning.
 std::optional<Topology> loadStructure(const std::string& file);
 
+std::vector<std::string> elementsOf(Topology topology); ///< The names of all elements, in the file's order of kinds.
 /// The names of all elements that can be enabled and disabled.
 std::vector<std::string> switchesOf(const Topology& topology);
 

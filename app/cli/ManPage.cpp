@@ -72,37 +72,35 @@ std::string escaped(std::string_view text) {
     return roff;
 }
 
-std::string spellingOf(const Parameter& parameter) {
-    const std::string value = "\\fI" + escaped(parameter.value) + "\\fR" + (parameter.repeats ? "..." : "");
-    return parameter.isOption()
-               ? "\\fB" + escaped(parameter.name) + "\\fR" + (parameter.value.empty() ? "" : "\\ " + value)
-               : value;
+std::string spellingOf(const Option& option) {
+    const std::string value = "\\fI" + escaped(option.valueName()) + "\\fR" + (option.repeats() ? "..." : "");
+    return option.isPositional() ? value
+                                 : "\\fB" + escaped(option.name) + "\\fR" + (option.isFlag() ? "" : "\\ " + value);
 }
 
-std::string sectionOf(const Usage& command) {
+std::string sectionOf(const Subcommand& command) {
     std::string arguments;
     std::string options;
     std::string list;
-    for (const Parameter& parameter : command.parameters) {
-        if (parameter.name != "--help") {
-            const std::string spelling = spellingOf(parameter);
-            (parameter.isOption() ? options : arguments) += parameter.required ? " " + spelling : " [" + spelling + "]";
-            list += parameter.name == "FILE" ? "" : fmt::format(".TP\n{}\n{}.\n", spelling, escaped(parameter.purpose));
-        }
+    for (const Option& option : command.options) {
+        const std::string spelling = spellingOf(option);
+        (option.isPositional() ? arguments : options) += option.required ? " " + spelling : " [" + spelling + "]";
+        list += option.name == "FILE" ? "" : fmt::format(".TP\n{}\n{}.\n", spelling, escaped(option.purpose));
     }
-    return fmt::format(".SS {0}\n\\fB{0}\\fR{1}{2}\n.PP\n{3}.\n{4}.PP\nExample: \\fB{5}\\fR\n", escaped(command.name),
-                       arguments, options, escaped(command.purpose), list, escaped(command.example));
+    return fmt::format(".SS {0}\n\\fB{0}\\fR{1}{2}\n.PP\n{3}.\n{4}.PP\nExample: \\fB{5}\\fR\n",
+                       escaped(command.help.name), arguments, options, escaped(command.help.purpose), list,
+                       escaped(command.exampleLine()));
 }
 
 } // namespace
 
-std::string manPageOf(const Usage& program) {
+std::string manPage(const std::string& purpose) {
     std::string commands;
-    for (const Usage& command : program.commands) {
-        commands += sectionOf(command);
+    for (const auto& [rank, command] : Subcommand::all()) {
+        commands += sectionOf(*command);
     }
     return fmt::format(page, fmt::arg("backends", joined(backendLabels(), " and ")),
-                       fmt::arg("version", REDOWEAVE_VERSION), fmt::arg("purpose", escaped(program.purpose)),
+                       fmt::arg("version", REDOWEAVE_VERSION), fmt::arg("purpose", escaped(purpose)),
                        fmt::arg("commands", commands));
 }
 

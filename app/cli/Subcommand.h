@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/cli/Loading.h"
+#include "app/cli/output/Output.h"
+#include "engine/runtime/Session.h"
 
 #include <functional>
 #include <map>
@@ -31,6 +33,12 @@ struct Option {
     bool commaSeparated = false;
     std::string needs;                 ///< An earlier option that must be given too.
     std::vector<std::string> excludes; ///< Earlier options that may not be given too.
+
+    [[nodiscard]] bool isPositional() const { return !name.starts_with('-'); }
+    [[nodiscard]] bool isFlag() const { return std::holds_alternative<bool*>(value); }
+    [[nodiscard]] bool repeats() const { return std::holds_alternative<std::vector<std::string>*>(value); }
+    /// What stands for the value in a synopsis, such as "FILE", "SECONDS" or "ID|all". Empty for a flag.
+    [[nodiscard]] const std::string& valueName() const { return isPositional() ? name : placeholder; }
 };
 
 /// The options that several subcommands have.
@@ -87,6 +95,10 @@ struct Subcommand {
             }
         };
         all().emplace(help.rank, this);
+    }
+
+    [[nodiscard]] std::string exampleLine() const {
+        return "redoweave-cli " + help.name + (help.example.empty() ? "" : " ") + help.example;
     }
 
     /// The registered subcommands, by rank.

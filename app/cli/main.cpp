@@ -1,6 +1,4 @@
-#include "app/cli/Subcommand.h"
 #include "app/cli/Usage.h"
-#include "app/cli/output/Output.h"
 #include "engine/base/Error.h"
 
 #include <CLI/App.hpp>
@@ -8,6 +6,7 @@
 #include <CLI/Formatter.hpp>
 
 #include <algorithm>
+#include <iostream>
 
 namespace redoweave::cli {
 namespace {
@@ -70,17 +69,22 @@ Exit execute(int argc, char** argv) {
     const Subcommand* chosen = nullptr;
     for (const auto& entry : Subcommand::all()) {
         const Subcommand::Help& help = entry.second->help;
-        CLI::App* parser =
-            app.add_subcommand(help.name, help.purpose)
-                ->footer("Example: redoweave-cli " + help.name + (help.example.empty() ? "" : " ") + help.example)
-                ->callback([&chosen, subcommand = entry.second] { chosen = subcommand; });
+        CLI::App* parser = app.add_subcommand(help.name, help.purpose)
+                               ->footer("Example: " + entry.second->exampleLine())
+                               ->callback([&chosen, subcommand = entry.second] { chosen = subcommand; });
         for (const Option& option : entry.second->options) {
             addOption(*parser, option, help.literalBrackets);
         }
     }
 
-    if (const std::optional<Exit> answered = answerHiddenOption(app, {argv + 1, argv + argc})) {
-        return *answered;
+    // The build and the shells use these two, which the help does not list.
+    const std::vector<std::string> words(argv + 1, argv + argc);
+    if (words.size() == 1 && words.front() == "--man-page") {
+        std::cout << manPage(app.get_description()) << std::flush;
+        return std::cout ? Exit::Done : Exit::Problem;
+    }
+    if (words.size() > 1 && words.front() == "--complete") {
+        return complete(std::span(words).subspan(1));
     }
     try {
         app.parse(argumentsOf(argc, argv));

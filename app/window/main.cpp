@@ -110,10 +110,10 @@ int main(int argc, char** argv) {
     std::unique_ptr<ui::MainWindow> window;
     renewWindow(window, workspace);
     if (parser.isSet("demo")) {
-        window->runDemo();
+        window->files().runDemo();
     } else if (!files.isEmpty()) {
         window->open(files.constFirst(), parser.isSet("start"));
     }
-    window->offerLostDraft();
+    window->files().offerLostDraft();
     return QApplication::exec();
 }

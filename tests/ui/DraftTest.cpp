@@ -86,7 +86,7 @@ private slots:
         }
         {
             Desk second;
-            second.window.offerLostDraft();
+            second.window.files().offerLostDraft();
             second.press("Restore");
             QVERIFY(eventually([&] { return second.topology() == drawn; }));
             second.willAnswer("Discard");

@@ -26,13 +26,12 @@ CanvasPoint pointOf(QPointF place) {
 
 std::vector<std::string> nodesAndWires(const Topology& topology) {
     std::vector<std::string> names;
-    const auto nameOf = [](const auto& element) { return element.name; };
     for (const NodeSpec& node : topology.nodes) {
         const std::vector<std::string> tabs = tabsOf(topology, node.name);
         names.push_back(node.name);
         names.insert(names.end(), tabs.begin(), tabs.end());
     }
-    std::transform(topology.propagations.begin(), topology.propagations.end(), std::back_inserter(names), nameOf);
+    std::ranges::transform(topology.propagations, std::back_inserter(names), &PropagationSpec::name);
     return names;
 }
 
@@ -84,7 +83,7 @@ void Canvas::add(const PaletteEntry& entry, std::optional<QPointF> place) {
 
 void Canvas::addTab(PaletteKind kind, std::optional<QPointF> place) {
     Document& document = m_workspace.document();
-    std::string host = !place && document.selection().size() == 1 ? *document.selection().begin() : std::string();
+    std::string host = place ? std::string() : document.soleSelection();
     if (const NodeItem* item = place ? m_scene->nodeAt(*place) : nullptr) {
         host = item->name();
     }
@@ -108,7 +107,7 @@ void Canvas::wireSelection() {
             chain.push_back(name);
         }
     }
-    std::stable_sort(chain.begin(), chain.end(), [this](const std::string& first, const std::string& second) {
+    std::ranges::stable_sort(chain, [this](const std::string& first, const std::string& second) {
         return m_scene->node(first)->x() < m_scene->node(second)->x();
     });
     if (chain.size() < 2) {
@@ -168,7 +167,7 @@ void Canvas::selectAll() {
 void Canvas::selectNext(int step) {
     std::vector<std::string> order = nodesAndWires(m_workspace.topology());
     if (step < 0) {
-        std::reverse(order.begin(), order.end());
+        std::ranges::reverse(order);
     }
     const Names& selection = m_workspace.document().selection();
     const auto last =
@@ -235,7 +234,7 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
     } else if (named(m_workspace.topology().clients, flipped) != nullptr && !m_workspace.hasState(flipped)) {
         m_hint->showRefusal(tr("A client's switch works once the client has been started."));
     } else if (!flipped.empty()) {
-        m_workspace.setSwitch(flipped, !m_workspace.switchOf(flipped).on);
+        m_workspace.flipSwitch(flipped);
     } else if (m_drag = WireDrag::beginAt(*m_scene, place); !m_drag) {
         ZoomView::mousePressEvent(event);
     }

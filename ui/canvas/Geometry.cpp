@@ -35,8 +35,7 @@ QPainterPath wirePath(QPointF from, QPointF to, int lane, bool hasOpposite) {
 QPointF badgePlace(const QPainterPath& wire, const std::vector<QRectF>& obstacles) {
     const auto isFree = [&](QPointF centre) {
         const QRectF area = badge.translated(centre).adjusted(-3, -13, 3, 3);
-        return std::none_of(obstacles.begin(), obstacles.end(),
-                            [&](const QRectF& obstacle) { return obstacle.intersects(area); });
+        return std::ranges::none_of(obstacles, [&](const QRectF& obstacle) { return obstacle.intersects(area); });
     };
     for (const double along : {0.5, 0.58, 0.42, 0.66, 0.34, 0.75, 0.25, 0.85, 0.15}) {
         if (const QPointF centre = wire.pointAtPercent(along).toPoint(); isFree(centre)) {

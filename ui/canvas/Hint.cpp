@@ -2,6 +2,7 @@
 
 #include "ui/document/Document.h"
 #include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
 
 namespace redoweave::ui {
 
@@ -44,11 +45,10 @@ QString Hint::nextStep() const {
     }
     for (const NodeSpec& node : topology.nodes) {
         if (node.hasDatabase() && !node.address.isFile() && node.address.text.empty()) {
-            return tr("Double-click %1 to say which server and database it is.").arg(QString::fromStdString(node.name));
+            return tr("Double-click %1 to say which server and database it is.").arg(toQt(node.name));
         }
         if (node.address.isFile() && node.address.text.empty()) {
-            return tr("Double-click %1 to choose its database, or drop the file on it.")
-                .arg(QString::fromStdString(node.name));
+            return tr("Double-click %1 to choose its database, or drop the file on it.").arg(toQt(node.name));
         }
     }
     return topology.file.empty() ? tr("When the wires are in place, press Start.") : QString();

@@ -66,7 +66,7 @@ std::optional<std::uint64_t> heldLogOf(const Workspace& workspace, const std::st
 std::size_t membersOff(const Workspace& workspace, const std::string& element) {
     const std::vector<std::string> names = workspace.instancesOf(element);
     return static_cast<std::size_t>(
-        std::count_if(names.begin(), names.end(), [&](const std::string& one) { return !workspace.switchOf(one).on; }));
+        std::ranges::count_if(names, [&](const std::string& one) { return !workspace.switchOf(one).on; }));
 }
 
 QString waitingText(const Snapshot& snapshot, const PropagationStatus& status) {
@@ -191,8 +191,7 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
             look.figure.clear();
         }
     }
-    tip.removeAll(QString());
-    look.tip = tip.join('\n');
+    look.tip = withoutEmpty(tip).join('\n');
     return look;
 }
 
@@ -228,8 +227,7 @@ NodeLook lookOfTab(const Workspace& workspace, const std::string& name) {
             look.mark = {Text::tr("Needs attention"), "warning", &Colors::error};
         }
     }
-    tip.removeAll(QString());
-    look.tip = tip.join('\n');
+    look.tip = withoutEmpty(tip).join('\n');
     return look;
 }
 
@@ -296,8 +294,7 @@ WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire) {
     if (look.toggle.pending) {
         look.detail = {Text::tr("Switching…"), {}, &Colors::muted};
     }
-    tip.removeAll(QString());
-    look.tip = tip.join('\n');
+    look.tip = withoutEmpty(tip).join('\n');
     return look;
 }
 

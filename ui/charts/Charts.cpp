@@ -7,17 +7,14 @@
 #include "ui/features/forecast/ForecastLine.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/PanelWidgets.h"
 
-#include <QBoxLayout>
 #include <QBuffer>
 #include <QButtonGroup>
 #include <QDateTime>
 #include <QMenu>
 #include <QSettings>
-#include <QToolButton>
 
 #include <cmath>
 
@@ -47,11 +44,8 @@ Charts::Charts(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace), m_timeline(workspace),
       m_inBytes(QSettings().value(bytesSetting).toBool()), m_picture(new QWidget),
       m_period(new ElidedLabel("chartsPeriod", "muted")), m_legend(new Legend(workspace)) {
-    QBoxLayout* parts = column(this, 0, 0);
-    addTools(toolRow(parts));
-    parts->addWidget(m_picture, 1);
-    QBoxLayout* frames = row(m_picture, 0, 4);
-    frames->setContentsMargins(6, 0, 0, 0);
+    addTools(layOutPane(this, {}, {m_picture, 1}));
+    QBoxLayout* frames = row(m_picture, {6, 0, 0, 0}, 4);
     for (int count = 0; count < 3; ++count) {
         addFrame(frames);
     }
@@ -133,15 +127,11 @@ void Charts::addFrame(QBoxLayout* frames) {
     frame.whole->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     frame.whole->setMinimumWidth(frame.plot->minimumWidth());
     frame.title->setFixedHeight(fontMetrics().height() + 8);
-    QBoxLayout* heading = row(nullptr, 0, 0);
-    heading->setContentsMargins(10, 0, 4, 0);
-    heading->addWidget(frame.title, 1);
+    QBoxLayout* heading = row(nullptr, {10, 0, 4, 0}, 0, {{frame.title, 1}});
     if (m_frames.empty()) {
         heading->addWidget(makeUnits());
     }
-    QBoxLayout* parts = column(frame.whole, 0, 0);
-    parts->addLayout(heading);
-    parts->addWidget(frame.plot, 1);
+    column(frame.whole, 0, 0, {heading, {frame.plot, 1}});
     frames->addWidget(frame.whole, 1);
     m_frames.push_back(frame);
     connect(frame.plot, &Plot::pointed, this, &Charts::showCrosshair);
@@ -225,7 +215,7 @@ void Charts::draw(const Frame& frame, Metric metric, const std::vector<ChartSubj
     }
     QString title = titleOf(metric);
     if (ranked.size() > mostLines) {
-        std::stable_sort(ranked.begin(), ranked.end(), [](const Ranked& left, const Ranked& right) {
+        std::ranges::stable_sort(ranked, [](const Ranked& left, const Ranked& right) {
             return std::pair(left.selected, left.peak) > std::pair(right.selected, right.peak);
         });
         title = tr("%1 (top %2)").arg(title).arg(mostLines);
@@ -272,8 +262,8 @@ bool Charts::addForecasts(PlotContent& content) const {
 }
 
 void Charts::showCrosshair() {
-    const auto leader = std::find_if(m_frames.begin(), m_frames.end(),
-                                     [](const Frame& frame) { return frame.plot->pointedTime().has_value(); });
+    const auto leader =
+        std::ranges::find_if(m_frames, [](const Frame& frame) { return frame.plot->pointedTime().has_value(); });
     const bool any = leader != m_frames.end();
     for (const Frame& frame : m_frames) {
         frame.plot->crosshair().setTime(any ? leader->plot->pointedTime() : std::nullopt,

@@ -57,8 +57,8 @@ std::vector<Crosshair::Hit> Crosshair::hits() const {
             found.push_back({&line.subject, *point});
         }
     }
-    std::stable_sort(found.begin(), found.end(),
-                     [](const Hit& left, const Hit& right) { return left.point.value > right.point.value; });
+    std::ranges::stable_sort(found,
+                             [](const Hit& left, const Hit& right) { return left.point.value > right.point.value; });
     return found;
 }
 
@@ -76,8 +76,7 @@ QString Crosshair::text() const {
 
 void Crosshair::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    if (std::all_of(m_content.lines.begin(), m_content.lines.end(),
-                    [](const PlotLine& line) { return line.points.empty(); })) {
+    if (std::ranges::all_of(m_content.lines, [](const PlotLine& line) { return line.points.empty(); })) {
         painter.setPen(colors().muted);
         painter.drawText(m_area.adjusted(6, 0, -6, 0), Qt::AlignCenter | Qt::TextWordWrap, m_content.placeholder);
         return;

@@ -2,15 +2,12 @@
 
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/PanelWidgets.h"
 #include "ui/widgets/TableView.h"
 
-#include <QBoxLayout>
 #include <QGuiApplication>
 #include <QHeaderView>
-#include <QLineEdit>
 #include <QShortcut>
 
 namespace redoweave::ui {
@@ -27,21 +24,14 @@ std::optional<double> figureOf(const Snapshot& snapshot, const ChartSubject& sub
         return capture->heldLogBytes;
     }
     const ApplyStatus* apply = statusIn(snapshot.applies, subject.element);
-    const PropagationStatus* wire = statusIn(snapshot.propagations, subject.element);
     if (metric == Metric::Staleness) {
         const OriginStatus* origin = apply != nullptr ? statusIn(apply->origins, subject.origin) : nullptr;
         return origin != nullptr ? origin->stalenessSeconds : std::nullopt;
     }
-    const auto backlogOf = [metric](const auto& status) {
-        return metric == Metric::BacklogBytes ? status.backlog.bytes : status.backlog.messages;
-    };
-    if (const ClientStatus* client = statusIn(snapshot.clients, subject.element)) {
-        return backlogOf(*client);
+    if (const std::optional<Backlog> backlog = backlogOf(snapshot, subject.element)) {
+        return metric == Metric::BacklogBytes ? backlog->bytes : backlog->messages;
     }
-    if (apply == nullptr && wire == nullptr) {
-        return std::nullopt;
-    }
-    return apply != nullptr ? backlogOf(*apply) : backlogOf(*wire);
+    return std::nullopt;
 }
 
 TableCell holdersCell(Workspace& workspace, const std::string& queue) {
@@ -54,9 +44,7 @@ TableCell holdersCell(Workspace& workspace, const std::string& queue) {
 Legend::Legend(Workspace& workspace)
     : m_workspace(workspace), m_table(new TableView("legend", tr("Legend"), {})),
       m_search(searchBox("legendSearch", tr("Filter"))) {
-    QBoxLayout* parts = column(this, 0, 2);
-    parts->addWidget(m_search);
-    parts->addWidget(m_table);
+    column(this, 0, 2, {m_search, m_table});
     m_search->hide();
     m_table->setSelectionMode(QAbstractItemView::NoSelection);
     m_table->setSortingEnabled(true);
@@ -103,8 +91,7 @@ void Legend::setSubjects(ChartView view, Metric metric, const std::vector<ChartS
     }
     m_subjects = subjects;
     m_isolated.removeIf([&](const QString& name) {
-        return std::none_of(subjects.begin(), subjects.end(),
-                            [&](const ChartSubject& one) { return one.name == name; });
+        return std::ranges::none_of(subjects, [&](const ChartSubject& one) { return one.name == name; });
     });
     std::vector<TableRow> rows;
     for (const ChartSubject& subject : subjects) {

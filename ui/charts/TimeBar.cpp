@@ -1,12 +1,8 @@
 #include "ui/charts/TimeBar.h"
 
 #include "ui/features/history/ChartTimeline.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/PanelWidgets.h"
-
-#include <QBoxLayout>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {

@@ -20,7 +20,7 @@ void extend(const Topology& topology, const std::string& node, WireChain chain, 
     }
     for (const PropagationSpec& next : topology.propagations) {
         const auto reachedAlready = [&](const PropagationSpec& wire) { return wire.to == next.to; };
-        if (next.from == chain.back().to && std::none_of(chain.begin(), chain.end(), reachedAlready)) {
+        if (next.from == chain.back().to && std::ranges::none_of(chain, reachedAlready)) {
             chain.push_back(next);
             extend(topology, node, chain, found);
             chain.pop_back();
@@ -49,8 +49,8 @@ std::optional<RuleSets> joinedRules(const Topology& topology, const RuleSets& fi
     const ElementRules later = rulesOf(topology, {}, second);
     const std::vector<Rule> admitting = earlier.include.value_or(std::vector<Rule>());
     // After a subset or a transformation, the later rules see the altered change and not the original.
-    const bool reshapes = std::any_of(admitting.begin(), admitting.end(),
-                                      [](const Rule& rule) { return !rule.transform.empty() || !rule.subset.empty(); });
+    const bool reshapes = std::ranges::any_of(
+        admitting, [](const Rule& rule) { return !rule.transform.empty() || !rule.subset.empty(); });
     if (reshapes || (earlier.include && later.include && earlier.include != later.include)) {
         return std::nullopt;
     }
@@ -123,7 +123,7 @@ QStringList bypassNode(Topology& topology, const std::string& node) {
     const std::vector<PropagationSpec> before = topology.propagations;
     removeElements(topology, {node});
     for (const WireChain& chain : chains) {
-        const auto direct = std::find_if(before.begin(), before.end(), [&](const PropagationSpec& wire) {
+        const auto direct = std::ranges::find_if(before, [&](const PropagationSpec& wire) {
             return wire.from == chain.front().from && wire.to == chain.back().to;
         });
         if (direct == before.end()) {

@@ -45,6 +45,8 @@ public:
 
     /// The names of the selected nodes, further queues, clients, propagations and shared definitions.
     [[nodiscard]] const Names& selection() const { return m_selection; }
+    /// Empty unless exactly one element is selected.
+    [[nodiscard]] std::string soleSelection() const { return m_selection.size() == 1 ? *m_selection.begin() : ""; }
     void select(const Names& elements); ///< A capture or an apply selects its node.
 
 signals:

@@ -13,8 +13,8 @@ namespace {
 
 std::string nameAfter(const std::filesystem::path& file) {
     QString name = toQt(file.stem()).left(40);
-    std::replace_if(
-        name.begin(), name.end(), [](QChar c) { return !c.isLetterOrNumber() && c != '-'; }, QChar('_'));
+    std::ranges::replace_if(
+        name, [](QChar c) { return !c.isLetterOrNumber() && c != '-'; }, QChar('_'));
     return name.isEmpty() ? "database" : name.toStdString();
 }
 
@@ -69,8 +69,7 @@ std::string unusedFile(const Topology& topology, const std::string& node) {
     const auto taken = [&](const std::string& name) {
         std::error_code ignored;
         return (!folder.empty() && std::filesystem::exists(folder / name, ignored)) ||
-               std::any_of(topology.nodes.begin(), topology.nodes.end(),
-                           [&](const NodeSpec& other) { return other.address.file() == name; });
+               std::ranges::any_of(topology.nodes, [&](const NodeSpec& other) { return other.address.file() == name; });
     };
     std::string name = node + ".db";
     for (int number = 2; taken(name); ++number) {

@@ -34,7 +34,7 @@ Senders sendersOf(const Topology& topology) {
 std::vector<std::size_t> depthsOf(const Senders& senders) {
     std::vector<std::size_t> depths(senders.size());
     std::vector<bool> done(senders.size());
-    for (auto open = done.begin(); open != done.end(); open = std::find(done.begin(), done.end(), false)) {
+    for (auto open = done.begin(); open != done.end(); open = std::ranges::find(done, false)) {
         auto next = static_cast<std::size_t>(open - done.begin());
         for (std::size_t node = next; node < senders.size(); ++node) {
             if (!done[node] &&
@@ -66,7 +66,7 @@ void placeInColumns(Topology& topology) {
                 members.emplace_back(sum / std::max(1.0, static_cast<double>(senders[node].size())), node);
             }
         }
-        std::sort(members.begin(), members.end());
+        std::ranges::sort(members);
         double y = rowPitch * (1 - static_cast<double>(members.size())) / 2;
         for (const auto& member : members) {
             NodeSpec& node = topology.nodes[member.second];
@@ -147,14 +147,13 @@ void placeNodes(Topology& topology) {
             node.position.reset();
         }
     }
-    if (std::none_of(nodes.begin(), nodes.end(), [](const NodeSpec& node) { return node.position.has_value(); }) &&
-        std::any_of(nodes.begin(), nodes.end(), [](const NodeSpec& node) { return !node.site.empty(); })) {
+    if (std::ranges::none_of(nodes, [](const NodeSpec& node) { return node.position.has_value(); }) &&
+        std::ranges::any_of(nodes, [](const NodeSpec& node) { return !node.site.empty(); })) {
         placeBySite(topology);
     }
     for (NodeSpec& node : nodes) {
-        const auto mate = std::find_if(nodes.begin(), nodes.end(), [&](const NodeSpec& other) {
-            return other.position && other.site == node.site;
-        });
+        const auto mate = std::ranges::find_if(
+            nodes, [&](const NodeSpec& other) { return other.position && other.site == node.site; });
         if (!node.position && !node.site.empty() && mate != nodes.end()) {
             node.position = freePlace(topology, *mate->position, tabsOf(topology, node.name).size());
         }
@@ -176,7 +175,7 @@ CanvasPoint freePlace(const Topology& topology, CanvasPoint wanted, std::size_t 
                node.position->y - wanted.y < reach(tabs) &&
                wanted.y - node.position->y < reach(tabsOf(topology, node.name).size());
     };
-    while (std::any_of(topology.nodes.begin(), topology.nodes.end(), inTheWay)) {
+    while (std::ranges::any_of(topology.nodes, inTheWay)) {
         wanted.y += rowPitch;
     }
     return wanted;
@@ -188,8 +187,8 @@ CanvasPoint nextPlace(const Topology& topology) {
     }
     const NodeSpec& last = topology.nodes.back();
     const CanvasPoint place = last.position.value_or(CanvasPoint());
-    const bool target = std::any_of(topology.applies.begin(), topology.applies.end(),
-                                    [&](const ApplySpec& apply) { return apply.node == last.name; });
+    const bool target =
+        std::ranges::any_of(topology.applies, [&](const ApplySpec& apply) { return apply.node == last.name; });
     return freePlace(topology, {place.x + (target ? 0 : columnPitch), place.y});
 }
 

@@ -94,7 +94,7 @@ void freeDatabases(const Topology& topology, Topology& piece) {
         if (file.empty()) {
             continue;
         }
-        const bool used = std::any_of(topology.nodes.begin(), topology.nodes.end(), [&](const NodeSpec& other) {
+        const bool used = std::ranges::any_of(topology.nodes, [&](const NodeSpec& other) {
             return topology.databaseOf(other).lexically_normal() == file;
         });
         if (file.is_absolute() && !used) {
@@ -120,7 +120,7 @@ void placeAt(const Topology& topology, Topology& piece, CanvasPoint place) {
     const auto isCovered = [&](const NodeSpec& node) {
         return freePlace(topology, *node.position).y != node.position->y;
     };
-    while (std::any_of(piece.nodes.begin(), piece.nodes.end(), isCovered)) {
+    while (std::ranges::any_of(piece.nodes, isCovered)) {
         shift(piece, 0, 20);
     }
 }
@@ -172,13 +172,12 @@ Topology pieceOf(const Topology& topology, const Names& selection) {
     });
     removeElements(piece, others);
     // A queue or client that is selected without its node will be put on the same one again.
-    std::copy_if(whole.queues.begin(), whole.queues.end(), std::back_inserter(piece.queues),
-                 [&](const QueueSpec& queue) { return others.contains(queue.name) && selection.contains(queue.name); });
-    std::copy_if(whole.clients.begin(), whole.clients.end(), std::back_inserter(piece.clients),
-                 [&](const ClientSpec& client) {
-                     return others.contains(client.name) &&
-                            (selection.contains(client.name) || selection.contains(client.queue));
-                 });
+    std::ranges::copy_if(whole.queues, std::back_inserter(piece.queues), [&](const QueueSpec& queue) {
+        return others.contains(queue.name) && selection.contains(queue.name);
+    });
+    std::ranges::copy_if(whole.clients, std::back_inserter(piece.clients), [&](const ClientSpec& client) {
+        return others.contains(client.name) && (selection.contains(client.name) || selection.contains(client.queue));
+    });
     // Dropping a rule set may leave a function unused.
     for (bool dropped = true; dropped;) {
         Names unused = namesIn(piece);

@@ -129,7 +129,7 @@ bool setPassing(Topology& topology, const std::string& element, const std::strin
 bool setAllPassing(Topology& topology, const std::string& element, bool passes) {
     RuleSets* sets = ruleSetsOf(topology, element);
     const auto onlyLists = [](const std::optional<RuleList>& list) {
-        return !list || (list->ruleSet.empty() && std::all_of(list->rules.begin(), list->rules.end(), onlyNamesATable));
+        return !list || (list->ruleSet.empty() && std::ranges::all_of(list->rules, onlyNamesATable));
     };
     if (sets == nullptr || !onlyLists(sets->include) || !onlyLists(sets->exclude)) {
         return false;
@@ -141,15 +141,14 @@ bool setAllPassing(Topology& topology, const std::string& element, bool passes) 
 std::vector<std::string> usersOf(Topology topology, const std::string& shared) {
     std::vector<std::string> users;
     const auto addIf = [&](bool uses, const std::string& name) {
-        if (uses && std::count(users.begin(), users.end(), name) == 0) {
+        if (uses && std::ranges::count(users, name) == 0) {
             users.push_back(name);
         }
     };
     forEachRuleList(topology,
                     [&](const std::string& name, const RuleList& list) { addIf(list.ruleSet == shared, name); });
     forEachTransformation(topology, [&](const std::string& name, const std::vector<TransformStep>& steps) {
-        addIf(std::any_of(steps.begin(), steps.end(), [&](const TransformStep& step) { return calls(step, shared); }),
-              name);
+        addIf(std::ranges::any_of(steps, [&](const TransformStep& step) { return calls(step, shared); }), name);
     });
     for (const PropagationSpec& wire : topology.propagations) {
         addIf(wire.schedule.shared == shared, wire.name);

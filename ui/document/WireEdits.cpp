@@ -25,7 +25,7 @@ std::optional<std::pair<Route, Route>> doubleRoute(const Topology& topology) {
 std::string forwarderOn(const Topology& topology, const Route& route, const Route& other) {
     const std::vector<std::string> shared = nodesOn(topology, other);
     for (const std::string& node : nodesOn(topology, route)) {
-        if (std::count(shared.begin(), shared.end(), node) == 0 && !namesOn(topology.applies, node).empty()) {
+        if (std::ranges::count(shared, node) == 0 && !namesOn(topology.applies, node).empty()) {
             return node;
         }
     }
@@ -55,8 +55,8 @@ WireObstacle obstacleToWire(const Topology& topology, const std::string& from, c
     if (from == to || topology.nodeOfQueue(to) == nullptr || topology.nodeOfQueue(from) == nullptr) {
         return {Text::tr("A wire joins two different nodes.")};
     }
-    if (std::any_of(topology.propagations.begin(), topology.propagations.end(),
-                    [&](const PropagationSpec& wire) { return wire.from == from && wire.to == to; })) {
+    if (std::ranges::any_of(topology.propagations,
+                            [&](const PropagationSpec& wire) { return wire.from == from && wire.to == to; })) {
         return {Text::tr("%1 already sends its changes to %2.").arg(toQt(from), toQt(to))};
     }
     Topology wired = topology;

@@ -1,12 +1,9 @@
 #include "ui/inspector/CardList.h"
 #include "ui/theme/LineBreaks.h"
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QLineEdit>
 #include <QMouseEvent>
 #include <QScrollArea>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -80,27 +77,21 @@ void CardList::open(std::size_t index) {
 
 void CardList::addCard(Form& list, std::size_t index) {
     const bool isOpen = m_open == index;
-    QToolButton* toggle = iconButton(isOpen ? "collapse" : "expand", {});
-    toggle->setObjectName(objectName() + QString(".%1").arg(index));
-    connect(toggle, &QToolButton::clicked, this, [this, index, isOpen] {
+    const std::string name = objectName().toStdString() + "." + std::to_string(index);
+    QToolButton* toggle = iconButton(isOpen ? "collapse" : "expand", {}, name, [this, index, isOpen] {
         m_open = isOpen ? std::nullopt : std::optional(index);
         m_workspace.refreshSoon();
     });
     QLabel* title = paragraph({});
     QLabel* remark = paragraph({}, "muted");
-    QBoxLayout* texts = column(nullptr, 0, 1);
-    texts->addWidget(title);
-    texts->addWidget(remark);
+    QBoxLayout* texts = column(nullptr, 0, 1, {title, remark});
     auto* header = new CardHeader(toggle);
-    QBoxLayout* sides = row(header, 0, 5);
-    sides->addWidget(toggle, 0, Qt::AlignTop);
-    sides->addLayout(texts, 1);
+    row(header, 0, 5, {{toggle, 0, Qt::AlignTop}, {texts, 1}});
 
     auto* card = new QFrame;
     setLook(card, isOpen ? "openCard" : "card");
     list.addWide(card);
-    QBoxLayout* parts = column(card, 6, 6);
-    parts->addWidget(header);
+    QBoxLayout* parts = column(card, 6, 6, {header});
     if (isOpen) {
         Form* body = list.inner(true);
         body->setContentsMargins(2, 0, 2, 0);
@@ -124,8 +115,7 @@ void CardList::addCard(Form& list, std::size_t index) {
 
 QWidget* CardList::makeTools(Form& list, std::size_t index) {
     auto* tools = new QWidget;
-    QBoxLayout* buttons = row(tools, 0, 2);
-    buttons->addStretch();
+    QBoxLayout* buttons = row(tools, 0, 2, {Stretch{}});
     // `goesTo` is the card that is open afterwards.
     const auto add = [&](const char* icon, const QString& purpose, bool usable, std::optional<std::size_t> goesTo) {
         QToolButton* button = iconButton(icon, purpose);

@@ -3,8 +3,6 @@
 #include "ui/theme/Icons.h"
 
 #include <QMenu>
-#include <QPushButton>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -32,13 +30,12 @@ QStringList usualTypes(const Topology& topology, const std::string& apply) {
 }
 
 void addType(Form& form, const QString& label, const FormField<std::string>& field) {
-    QToolButton* remove = iconButton("delete", Text::tr("Remove %1").arg(label));
-    remove->setObjectName(toQt(field.element + "." + field.key + ".remove"));
-    QObject::connect(remove, &QToolButton::clicked, &form,
-                     [&form, field] { form.change(field.element, [&](Topology& draft) { field.set(draft, {}); }); });
+    QToolButton* remove =
+        iconButton("delete", Text::tr("Remove %1").arg(label), field.element + "." + field.key + ".remove",
+                   [&form, field] { form.change(field.element, [&](Topology& draft) { field.set(draft, {}); }); });
     form.addText(label, field,
                  {.help = Text::tr("The type that the column gets when this apply creates it."),
-                  .suggest = [&form, field] { return usualTypes(form.workspace().topology(), field.element); },
+                  .suggest = [&form, field] { return usualTypes(form.topology(), field.element); },
                   .companion = remove});
 }
 
@@ -86,9 +83,8 @@ void addColumnTypes(Form& form, const std::string& apply) {
         [visit](Form& section) {
             visit([&](const QString& label, const FormField<std::string>& field) { addType(section, label, field); });
         });
-    auto* button = new QPushButton(themedIcon("add", &Colors::accent), Text::tr("Choose a column's type"));
-    button->setObjectName(toQt(apply + ".column_types"));
-    setLook(button, "link");
+    QPushButton* button =
+        linkButton(themedIcon("add", &Colors::accent), Text::tr("Choose a column's type"), apply + ".column_types");
     button->setMenu(new QMenu(button));
     QObject::connect(button->menu(), &QMenu::aboutToShow, &form,
                      [&form, apply, button] { fillMenu(*button->menu(), form, apply); });

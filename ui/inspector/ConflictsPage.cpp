@@ -1,8 +1,6 @@
 #include "ui/inspector/CardList.h"
 #include "ui/inspector/Pages.h"
 
-#include <QLabel>
-
 namespace redoweave::ui {
 namespace {
 
@@ -42,7 +40,7 @@ void addHandler(Form& form, const SpecPath<ConflictHandler>& handler) {
     };
     form.addText(Text::tr("Table"), handler.field("table", &ConflictHandler::table),
                  {{}, Text::tr("A name, or a pattern with *."), [&workspace, handler] {
-                      return namesOf(tablesAt(workspace, handler.element, {}, true));
+                      return nameList(tablesAt(workspace, handler.element, {}, true));
                   }});
     form.addNames(Text::tr("Columns"), handler.field("columns", &ConflictHandler::columns),
                   {Text::tr("The whole row"),
@@ -51,20 +49,15 @@ void addHandler(Form& form, const SpecPath<ConflictHandler>& handler) {
     form.addChoice(Text::tr("Method"), methodField(handler), methodNames(),
                    Text::tr("In the file: overwrite, discard, maximum, minimum and additive. Only the last three make "
                             "two-way replication converge."));
-    form.addSection(
-        [&workspace, handler] {
-            const ConflictHandler value = handler.valueIn(workspace.topology());
-            return QString(compares(value) || !value.by.empty() ? "by" : "");
-        },
-        [handler, columns](Form& section) {
-            if (const ConflictHandler value = handler.valueIn(section.workspace().topology());
-                compares(value) || !value.by.empty()) {
-                section.addText(Text::tr("Compare"), handler.field("by", &ConflictHandler::by),
-                                {Text::tr("Column"),
-                                 Text::tr("The column whose values decide, such as the time of the last change."),
-                                 columns});
-            }
-        });
+    const auto hasColumn = [&workspace, handler] {
+        const ConflictHandler value = handler.valueIn(workspace.topology());
+        return compares(value) || !value.by.empty();
+    };
+    form.addSectionIf(hasColumn, [handler, columns](Form& section) {
+        section.addText(Text::tr("Compare"), handler.field("by", &ConflictHandler::by),
+                        {Text::tr("Column"),
+                         Text::tr("The column whose values decide, such as the time of the last change."), columns});
+    });
 }
 
 } // namespace

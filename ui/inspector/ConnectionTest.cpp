@@ -3,9 +3,6 @@
 #include "ui/features/check/ProblemOffers.h"
 #include "ui/inspector/Pages.h"
 
-#include <QLabel>
-#include <QPushButton>
-
 namespace redoweave::ui {
 namespace {
 
@@ -79,13 +76,10 @@ void addFindings(Form& section, Form& form, const std::string& node, Problems fi
         // A warning's SQL is optional, so the script leaves it out.
         script << (problem.severity == Severity::Error ? remedySql(problem.notice) : QString());
     }
-    script.removeAll(QString());
-    script.removeDuplicates();
+    script = distinct(script);
     if (script.size() > 1) {
         const Offer offer = clipboardOffer(Text::tr("Copy the SQL for all %1").arg(script.size()), script.join('\n'));
-        auto* button = new QPushButton(offer.label);
-        QObject::connect(button, &QPushButton::clicked, &section, offer.act);
-        section.addWide(button);
+        section.addWide(pushButton(offer.label, offer.act));
     }
     if (const Problem* atFoot = footerProblem(form.workspace(), node)) {
         std::erase(findings, *atFoot);
@@ -106,9 +100,8 @@ void addConnectionTest(Form& form, const std::string& node) {
     const auto spec = [&workspace, place = specPath(&Topology::nodes, node)] {
         return place.valueIn(workspace.topology());
     };
-    auto* test = new QPushButton(Text::tr("Test the connection"));
-    QObject::connect(test, &QPushButton::clicked, &form,
-                     [&workspace, spec, trial] { begin(workspace, spec(), trial); });
+    QPushButton* test =
+        pushButton(Text::tr("Test the connection"), [&workspace, spec, trial] { begin(workspace, spec(), trial); });
     form.addRow({}, test);
     test->setAccessibleName(test->text());
     form.addRemark(

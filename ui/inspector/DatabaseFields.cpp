@@ -5,8 +5,6 @@
 #include "ui/theme/Icons.h"
 
 #include <QLineEdit>
-#include <QPushButton>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -101,8 +99,8 @@ void addPassword(Form& form, const std::string& node) {
     auto* editor = new QLineEdit;
     editor->setObjectName(toQt(node + ".password"));
     editor->setEchoMode(QLineEdit::Password);
-    QToolButton* forget = iconButton("delete", Text::tr("Forget the password"));
-    forget->setObjectName(editor->objectName() + ".forget");
+    QToolButton* forget = iconButton("delete", Text::tr("Forget the password"), node + ".password.forget",
+                                     [&workspace, address] { workspace.keychain().store(address(), {}); });
     form.addRow(Text::tr("Password"), editor, forget,
                 Text::tr("It goes to the desktop's keychain, for this user, host, port and database. redoweave-cli "
                          "reads %1 instead.")
@@ -113,8 +111,6 @@ void addPassword(Form& form, const std::string& node) {
             editor->setText({});
         }
     });
-    QObject::connect(forget, &QToolButton::clicked, &form,
-                     [&workspace, address] { workspace.keychain().store(address(), {}); });
     form.follow([&workspace, editor, forget, address, file] {
         const PasswordState state = workspace.keychain().passwordStateOf(address());
         const QString kept = state == PasswordState::Stored ? Text::tr("In the keychain") : Text::tr("In memory");
@@ -144,12 +140,8 @@ QWidget* fileButton(Form& form, const QString& label, const FormField<std::strin
 }
 
 void addChoice(Form& form, const AddressField& row, const FormField<std::string>& field) {
-    QStringList values;
-    QStringList labels;
-    for (const AddressField::Choice& choice : row.choices) {
-        values << choice.value;
-        labels << Text::tr(choice.label);
-    }
+    const QStringList values = toQtList(row.choices, &AddressField::Choice::value);
+    const QStringList labels = toQtList(row.choices, [](const auto& choice) { return Text::tr(choice.label); });
     form.addChoice(
         Text::tr(row.label),
         field.as<int>([values](const std::string& word) { return static_cast<int>(values.indexOf(toQt(word))); },
@@ -159,7 +151,7 @@ void addChoice(Form& form, const AddressField& row, const FormField<std::string>
 
 QString whyNotPort(const std::string& text) {
     const QStringList ports = toQt(text).split(',', Qt::SkipEmptyParts);
-    return std::all_of(ports.begin(), ports.end(), [](const QString& port) { return port.toUShort() > 0; })
+    return std::ranges::all_of(ports, [](const QString& port) { return port.toUShort() > 0; })
                ? QString()
                : Text::tr("A port is a number from 1 to 65535.");
 }
@@ -178,7 +170,7 @@ void addText(Form& form, const std::string& node, const AddressField& row, const
     }
     form.addText(Text::tr(row.label), field, options);
     if (row.editor == Editor::Whole) {
-        const std::string kind = addressAt(form.workspace().topology(), node).kind;
+        const std::string kind = addressAt(form.topology(), node).kind;
         auto* editor = form.findChild<QLineEdit*>(toQt(node + "." + kind));
         QObject::connect(editor, &QLineEdit::editingFinished, &form, [editor, kind, whyNot = options.whyNot] {
             const std::string typed = editor->text().toStdString();
@@ -205,12 +197,7 @@ void addRows(Form& form, const std::string& node, const std::vector<AddressField
             const auto shown = [&workspace, node, &row] {
                 return row.showsDetails(addressAt(workspace.topology(), node).text);
             };
-            form.addSection([shown] { return QString(shown() ? "details" : ""); },
-                            [shown, node, &row](Form& section) {
-                                if (shown()) {
-                                    addRows(section, node, row.details);
-                                }
-                            });
+            form.addSectionIf(shown, [node, &row](Form& section) { addRows(section, node, row.details); });
         }
     }
 }
@@ -219,7 +206,7 @@ void addRows(Form& form, const std::string& node, const std::vector<AddressField
 
 void addDatabase(Form& form, const std::string& node) {
     form.addChoice(Text::tr("Kind"), kindField(specPath(&Topology::nodes, node)), toQtList(backendLabels()), {});
-    addRows(form, node, backendOf(addressAt(form.workspace().topology(), node)).form.fields);
+    addRows(form, node, backendOf(addressAt(form.topology(), node)).form.fields);
 }
 
 } // namespace redoweave::ui

@@ -225,7 +225,7 @@ void Form::addNames(const QString& label, const FormField<std::vector<std::strin
                     const TextOptions& options) {
     TextOptions checked = options;
     checked.whyNot = [](const std::string& text) {
-        return std::count(text.begin(), text.end(), '"') % 2 != 0 ? tr("A double quote is not closed.") : QString();
+        return std::ranges::count(text, '"') % 2 != 0 ? tr("A double quote is not closed.") : QString();
     };
     QLineEdit* editor = addLine(label, field.as<std::string>(joinNames, splitNames), checked);
     if (!options.suggest) {

@@ -4,12 +4,9 @@
 #include "ui/theme/LineBreaks.h"
 
 #include <QApplication>
-#include <QBoxLayout>
-#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QPlainTextEdit>
-#include <QPushButton>
 
 namespace redoweave::ui {
 namespace {
@@ -62,10 +59,7 @@ private:
 } // namespace
 
 Form::Form(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_rows(column(this, 0, 7)) {
-    m_rows->setContentsMargins(14, 12, 14, 14);
-    m_rows->addStretch();
-}
+    : QWidget(parent), m_workspace(workspace), m_rows(column(this, {14, 12, 14, 14}, 7, {Stretch{}})) {}
 
 Form* Form::inner(bool inCard) const {
     auto* form = new Form(m_workspace);
@@ -77,9 +71,7 @@ Form* Form::inner(bool inCard) const {
 
 void Form::addHeading(const QString& text, QWidget* companion) {
     auto* line = new QWidget;
-    QBoxLayout* parts = row(line, 0, 6);
-    parts->setContentsMargins(0, m_rows->count() > 1 ? 12 : 0, 0, 0);
-    parts->addWidget(paragraph(text, "strong"), 1);
+    QBoxLayout* parts = row(line, {0, m_rows->count() > 1 ? 12 : 0, 0, 0}, 6, {{paragraph(text, "strong"), 1}});
     if (companion != nullptr) {
         parts->addWidget(companion);
     }
@@ -98,9 +90,7 @@ void Form::addRow(const QString& label, QWidget* editor, QWidget* companion, con
     editor->setAccessibleName(label);
     editor->setAccessibleDescription(help);
     auto* line = new QWidget(this);
-    QBoxLayout* parts = row(line, 0, 6);
-    parts->addWidget(caption);
-    parts->addWidget(editor, 1);
+    QBoxLayout* parts = row(line, 0, 6, {caption, {editor, 1}});
     if (companion != nullptr) {
         parts->addWidget(companion, qobject_cast<QAbstractButton*>(companion) != nullptr ? 0 : 1);
     }
@@ -155,9 +145,7 @@ std::function<void(const QString&)> Form::addErrorLine() {
 }
 
 void Form::addCreateButton(const std::string& name, const QString& label, const std::vector<Offer>& offers) {
-    auto* button = new QPushButton(themedIcon("add", &Colors::accent), label);
-    button->setObjectName(toQt(name));
-    setLook(button, "link");
+    QPushButton* button = linkButton(themedIcon("add", &Colors::accent), label, name);
     if (offers.size() == 1) {
         connect(button, &QPushButton::clicked, this, offers.front().act);
     } else {
@@ -195,6 +183,15 @@ void Form::addSection(const std::function<QString()>& outline, const std::functi
             successor->setFocus();
         }
     });
+}
+
+void Form::addSectionIf(const std::function<bool()>& shown, const std::function<void(Form&)>& fill) {
+    addSection([shown] { return shown() ? "shown" : ""; },
+               [shown, fill](Form& section) {
+                   if (shown()) {
+                       fill(section);
+                   }
+               });
 }
 
 void Form::follow(const std::function<void()>& update) {

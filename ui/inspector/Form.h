@@ -29,6 +29,7 @@ public:
     explicit Form(Workspace& workspace, QWidget* parent = nullptr);
 
     [[nodiscard]] Workspace& workspace() const { return m_workspace; }
+    [[nodiscard]] const Topology& topology() const { return m_workspace.topology(); }
     /// A form with no margins, to put inside this one. Within a card its captions are narrower.
     [[nodiscard]] Form* inner(bool inCard = false) const;
 
@@ -44,6 +45,8 @@ public:
     /// A group of rows that `fill` rebuilds whenever `outline` returns a different text.
     void addSection(const std::function<QString()>& outline, const std::function<void(Form&)>& fill);
 
+    /// A group of rows that exists while `shown` holds.
+    void addSectionIf(const std::function<bool()>& shown, const std::function<void(Form&)>& fill);
     /// Calls `update` now and at each refresh.
     void follow(const std::function<void()>& update);
     /// For costly work: calls `update` only when the form is visible and Workspace::revision() has changed.

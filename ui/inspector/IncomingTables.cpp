@@ -10,8 +10,8 @@ void addNew(TableOutlines& tables, const TableOutlines& more) {
     for (const TableOutline& table : tables) {
         known.insert(table.name);
     }
-    std::copy_if(more.begin(), more.end(), std::back_inserter(tables),
-                 [&](const TableOutline& table) { return !known.contains(table.name); });
+    std::ranges::copy_if(more, std::back_inserter(tables),
+                         [&](const TableOutline& table) { return !known.contains(table.name); });
 }
 
 TableOutlines leaving(const Topology& topology, const std::string& stage, const std::string& origin,
@@ -59,14 +59,6 @@ TableOutlines tablesAt(Workspace& workspace, const std::string& stage, const std
     }
     std::erase_if(all, [&](const TableOutline& table) { return !pattern.empty() && !sql::fits(table.name, pattern); });
     return all;
-}
-
-QStringList namesOf(const TableOutlines& tables) {
-    QStringList names;
-    for (const TableOutline& table : tables) {
-        names << toQt(table.name);
-    }
-    return names;
 }
 
 QStringList columnsOf(const TableOutlines& tables) {

@@ -5,9 +5,7 @@
 #include "ui/inspector/Pages.h"
 #include "ui/theme/LineBreaks.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
-#include <QLabel>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QStackedWidget>
@@ -51,12 +49,8 @@ void addStagePages(QTabWidget& tabs, const QString& title, Workspace& workspace,
     choice->setAccessibleName(Text::tr("Capture or apply"));
     choice->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     auto* stack = new QStackedWidget(page);
-    QBoxLayout* line = row(nullptr, 0, 0);
-    line->setContentsMargins(14, 10, 14, 0);
-    line->addWidget(choice);
-    QBoxLayout* parts = column(page, 0, 0);
-    parts->addLayout(line);
-    parts->addWidget(stack, 1);
+    QBoxLayout* line = row(nullptr, {14, 10, 14, 0}, 0, {choice});
+    column(page, 0, 0, {line, {stack, 1}});
     for (const std::string& stage : stages) {
         const bool captures = named(workspace.topology().captures, stage) != nullptr;
         choice->addItem((captures ? Text::tr("Going out: %1") : Text::tr("Coming in: %1")).arg(toQt(stage)));
@@ -106,32 +100,24 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
       m_body(column(nullptr, 0, 0)) {
     setAccessibleName(tr("Inspector"));
     setMinimumWidth(340);
-    QBoxLayout* names = column(nullptr, 0, 0);
-    names->addWidget(m_title);
-    names->addWidget(m_kind);
-    QBoxLayout* header = row(nullptr, 0, 10);
-    header->setContentsMargins(14, 12, 14, 4);
-    header->addWidget(m_icon);
-    header->addLayout(names, 1);
-    column(m_notices, 0, 6)->setContentsMargins(14, 6, 14, 12);
-    QBoxLayout* parts = column(this, 0, 0);
-    parts->addLayout(header);
-    parts->addLayout(m_body, 1);
-    parts->addWidget(m_notices); // Below, so that no field moves when a problem comes or goes.
+    QBoxLayout* names = column(nullptr, 0, 0, {m_title, m_kind});
+    QBoxLayout* header = row(nullptr, {14, 12, 14, 4}, 10, {m_icon, {names, 1}});
+    column(m_notices, {14, 6, 14, 12}, 6);
+    // The notices go below, so that no field moves when a problem comes or goes.
+    column(this, 0, 0, {header, {m_body, 1}, m_notices});
     connect(&workspace, &Workspace::refreshed, this, &Inspector::refresh);
     connect(&workspace, &Workspace::fieldWanted, this, &Inspector::showField);
 }
 
 void Inspector::refresh() {
-    const Names& selection = m_workspace.document().selection();
-    m_element = selection.size() == 1 ? *selection.begin() : std::string();
+    m_element = m_workspace.document().soleSelection();
     if (const QStringList now = outline(); now != m_outline) {
         const QList<QScrollArea*> before = m_body->isEmpty() || now.value(0) != m_outline.value(0)
                                                ? QList<QScrollArea*>()
                                                : m_body->itemAt(0)->widget()->findChildren<QScrollArea*>();
         // Leaving an editor commits it, which may change what there is to show.
         emptyLayout(m_body);
-        m_element = selection.size() == 1 ? *selection.begin() : std::string();
+        m_element = m_workspace.document().soleSelection();
         m_outline = outline();
         rebuild();
         keepPlaces(before, m_body->itemAt(0)->widget()->findChildren<QScrollArea*>());
@@ -164,40 +150,38 @@ QStringList Inspector::outline() const {
 
 void Inspector::rebuild() {
     const Topology& topology = m_workspace.topology();
+    const auto showKind = [this](const QString& icon, const QString& kind) {
+        m_icon->setIcon(icon, &Colors::accent);
+        m_kind->setText(kind);
+    };
     m_title->setText(breakable(toQt(m_element)));
     if (const NodeSpec* node = named(topology.nodes, m_element)) {
-        m_icon->setIcon(iconOf(topology, *node), &Colors::accent);
-        m_kind->setText(roleName(roleOf(topology, *node)));
+        showKind(iconOf(topology, *node), roleName(roleOf(topology, *node)));
         addTabs(&Inspector::addNodePages, !node->hasDatabase() || !node->address.text.empty());
     } else if (const QueueSpec* queue = named(topology.queues, m_element)) {
-        m_icon->setIcon("queue", &Colors::accent);
-        m_kind->setText(tr("Queue on %1").arg(toQt(queue->node)));
+        showKind("queue", tr("Queue on %1").arg(toQt(queue->node)));
         Form& page = addPage(*m_body, m_workspace);
         addQueueStatus(page, m_element);
         addQueueSettings(page, m_element);
     } else if (named(topology.clients, m_element) != nullptr) {
-        m_icon->setIcon("client", &Colors::accent);
-        m_kind->setText(tr("Client"));
+        showKind("client", tr("Client"));
         addTabs(&Inspector::addClientPages, true);
     } else if (named(topology.propagations, m_element) != nullptr) {
-        m_icon->setIcon("wire", &Colors::accent);
-        m_kind->setText(tr("Propagation"));
+        showKind("wire", tr("Propagation"));
         addTabs(&Inspector::addWirePages, true);
     } else if (isShared(topology, m_element)) {
         if (named(topology.ruleSets, m_element) != nullptr) {
-            m_icon->setIcon("rules", &Colors::accent);
-            m_kind->setText(tr("Shared rule set"));
+            showKind("rules", tr("Shared rule set"));
+        } else if (named(topology.functions, m_element) != nullptr) {
+            showKind("function", tr("Shared function"));
         } else {
-            const bool isFunction = named(topology.functions, m_element) != nullptr;
-            m_icon->setIcon(isFunction ? "function" : "waiting", &Colors::accent);
-            m_kind->setText(isFunction ? tr("Shared function") : tr("Shared schedule"));
+            showKind("waiting", tr("Shared schedule"));
         }
         addSharedSettings(addPage(*m_body, m_workspace), m_element);
     } else {
         const std::size_t selected = m_workspace.document().selection().size();
-        m_icon->setIcon("arrange", &Colors::accent);
         m_title->setText(breakable(m_workspace.title()));
-        m_kind->setText(selected > 1 ? tr("%1 selected").arg(selected) : tr("Topology"));
+        showKind("arrange", selected > 1 ? tr("%1 selected").arg(selected) : tr("Topology"));
         addOverview(addPage(*m_body, m_workspace));
     }
 }

@@ -6,18 +6,6 @@
 namespace redoweave::ui {
 namespace {
 
-std::optional<Backlog> backlogOf(const Snapshot& snapshot, const std::string& element) {
-    std::optional<Backlog> backlog;
-    const auto lookIn = [&](const auto& statuses) {
-        const auto* status = statusIn(statuses, element);
-        backlog = status != nullptr ? status->backlog : backlog;
-    };
-    lookIn(snapshot.propagations);
-    lookIn(snapshot.applies);
-    lookIn(snapshot.clients);
-    return backlog;
-}
-
 TableRow rowOf(const Workspace& workspace, const std::string& element, const std::string& member) {
     const std::string name = memberName(element, member);
     const SwitchState toggle = workspace.switchOf(name);
@@ -65,9 +53,6 @@ void addMemberList(Form& form, const std::string& element) {
         return known != nullptr && workspace.monitor().hasState() ? *known : std::vector<std::string>();
     };
     const auto fill = [&workspace, element, members](Form& section) {
-        if (members().empty()) {
-            return;
-        }
         const QString last = named(workspace.topology().captures, element) != nullptr ? "" : Text::tr("Backlog");
         auto* table = new TableView("", Text::tr("Members"),
                                     {{Text::tr("On"), 42}, {Text::tr("Member")}, {Text::tr("State"), 112}, {last, 70}});
@@ -75,9 +60,8 @@ void addMemberList(Form& form, const std::string& element) {
         table->setSortingEnabled(true);
         setLook(table, "boxed");
         section.addWide(table);
-        QObject::connect(&table->rows(), &RowsModel::toggled, table, [&workspace](const QString& id) {
-            workspace.setSwitch(id.toStdString(), !workspace.switchOf(id.toStdString()).on);
-        });
+        QObject::connect(&table->rows(), &RowsModel::toggled, table,
+                         [&workspace](const QString& id) { workspace.flipSwitch(id.toStdString()); });
         section.follow([&workspace, element, members, table] {
             std::vector<TableRow> rows;
             for (const std::string& member : members()) {
@@ -89,7 +73,7 @@ void addMemberList(Form& form, const std::string& element) {
             table->setFixedHeight(table->header()->sizeHint().height() + shown * table->sizeHintForRow(0) + 6);
         });
     };
-    form.addSection([members] { return members().empty() ? "" : "group"; }, fill);
+    form.addSectionIf([members] { return !members().empty(); }, fill);
 }
 
 } // namespace redoweave::ui

@@ -1,8 +1,6 @@
 #include "ui/inspector/Pages.h"
 #include "ui/theme/Dialogs.h"
 
-#include <QToolButton>
-
 namespace redoweave::ui {
 namespace {
 
@@ -12,19 +10,9 @@ using Directories = std::map<std::string, std::string>;
 Suggest ownersIn(const Workspace& workspace) {
     return [&workspace] {
         const Topology& topology = workspace.topology();
-        QStringList owners;
-        for (const QueueSpec& queue : topology.allQueues()) {
-            owners << toQt(queue.limits.owner);
-        }
-        for (const RuleSetSpec& set : topology.ruleSets) {
-            owners << toQt(set.ownership.owner);
-        }
-        for (const FunctionSpec& function : topology.functions) {
-            owners << toQt(function.ownership.owner);
-        }
-        owners.removeAll(QString());
-        owners.removeDuplicates();
-        return owners;
+        const auto ownerOf = [](const auto& shared) { return shared.ownership.owner; };
+        return distinct(toQtList(topology.allQueues(), [](const QueueSpec& queue) { return queue.limits.owner; }) +
+                        toQtList(topology.ruleSets, ownerOf) + toQtList(topology.functions, ownerOf));
     };
 }
 
@@ -60,11 +48,9 @@ void addDirectory(Form& form, const SpecPath<Directories>& all, const std::strin
                    ? Text::tr("Each directory needs a name of its own.")
                    : QString();
     };
-    QToolButton* remove = iconButton("delete", Text::tr("Remove %1").arg(toQt(name)));
-    remove->setObjectName(toQt(all.element + "." + key + ".remove"));
-    QObject::connect(remove, &QToolButton::clicked, &form, [&form, all, name] {
-        form.change(all.element, [&](Topology& draft) { all.find(draft)->erase(name); });
-    });
+    QToolButton* remove = iconButton(
+        "delete", Text::tr("Remove %1").arg(toQt(name)), all.element + "." + key + ".remove",
+        [&form, all, name] { form.change(all.element, [&](Topology& draft) { all.find(draft)->erase(name); }); });
     form.addText(Text::tr("Name"),
                  {all.element, key + ".name", [name](const Topology& /*topology*/) { return name; }, rename},
                  {.help = Text::tr("A file lands in the destination's directory of the same name."),
@@ -114,13 +100,7 @@ void addOwnership(Form& form, const SpecPath<Ownership>& ownership) {
 void addDirectories(Form& form, const std::string& node) {
     const Workspace& workspace = form.workspace();
     const SpecPath<Directories> all = specPath(&Topology::nodes, node).member("directories", &NodeSpec::directories);
-    const auto names = [&workspace, all] {
-        QStringList found;
-        for (const auto& entry : all.valueIn(workspace.topology())) {
-            found << toQt(entry.first);
-        }
-        return found;
-    };
+    const auto names = [&workspace, all] { return keyList(all.valueIn(workspace.topology())); };
     auto* anchor = new QWidget;
     anchor->setObjectName(toQt(node + ".directories"));
     form.addHeading(Text::tr("Directories for files"), anchor);

@@ -76,7 +76,6 @@ void addSchedule(Form& form, const SpecPath<Schedule>& schedule);
 std::map<std::string, TableOutlines> tablesComingTo(Workspace& workspace, const std::string& stage);
 /// The tables of all origins that match `pattern`, each once. With `passed`, as they are after the stage's rules.
 TableOutlines tablesAt(Workspace& workspace, const std::string& stage, const std::string& pattern, bool passed = false);
-QStringList namesOf(const TableOutlines& tables);
 QStringList columnsOf(const TableOutlines& tables);
 
 /// A button that shows the page of the shared definition which `shared` names at that moment.

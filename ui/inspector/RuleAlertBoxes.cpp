@@ -11,19 +11,9 @@
 namespace redoweave::ui {
 namespace {
 
-std::vector<std::string> excessTables(const Workspace& workspace, const std::string& apply) {
-    std::set<std::string> tables;
-    if (const ApplyStatus* status = workspace.statusOf(&Snapshot::applies, apply)) {
-        for (const auto& [node, origin] : status->origins) {
-            tables.insert(origin.excess.begin(), origin.excess.end());
-        }
-    }
-    return {tables.begin(), tables.end()};
-}
-
 Offer rewritingOffer(Workspace& workspace, const std::string& apply, QWidget* parent) {
     return {Text::tr("Rewrite"), [&workspace, apply, asker = QPointer(parent)] {
-                const std::vector<std::string> tables = excessTables(workspace, apply);
+                const std::vector<std::string> tables = originTables(workspace, apply, &OriginStatus::excess);
                 if (asker && !tables.empty() &&
                     ask(asker->window(), Text::tr("Rewrite %1 at the target?").arg(listText(toQtList(tables))),
                         Text::tr("What the rules no longer deliver is removed from the target for good."),

@@ -113,12 +113,11 @@ QString ruleText(const Rule& rule) {
         parts << (rule.tag->empty() ? Text::tr("untagged") : Text::tr("tagged %1").arg(toQt(*rule.tag)));
     }
     parts << toQt(rule.when) << toQt(rule.subset);
-    std::transform(rule.transform.begin(), rule.transform.end(), std::back_inserter(parts), stepText);
+    parts << toQtList(rule.transform, stepText);
     parts << (rule.handler.empty() ? QString() : Text::tr("handled by SQL"))
           << (rule.enqueueTo.empty() ? QString() : Text::tr("enqueued on %1").arg(toQt(rule.enqueueTo)))
           << (rule.execute ? QString() : Text::tr("not executed"));
-    parts.removeAll(QString());
-    return parts.join("  ·  ");
+    return withoutEmpty(parts).join("  ·  ");
 }
 
 void addOperations(Form& form, const SpecPath<Rule>& rule) {
@@ -166,14 +165,10 @@ void addRule(Form& form, const SpecPath<Rule>& rule, const std::string& stage, b
     const QString any = Text::tr("Any");
     const QString pattern = Text::tr("A name, or a pattern with *.");
     const auto origins = [&workspace, stage] {
-        QStringList names;
-        for (const Inflow& inflow : inflowsOf(workspace.topology(), stage)) {
-            names << toQt(inflow.origin);
-        }
-        return names;
+        return toQtList(inflowsOf(workspace.topology(), stage), &Inflow::origin);
     };
     form.addText(Text::tr("Table"), orAbsent(rule.field("table", &Rule::table)),
-                 {any, pattern, [&workspace, stage] { return namesOf(tablesAt(workspace, stage, {})); }});
+                 {any, pattern, [&workspace, stage] { return nameList(tablesAt(workspace, stage, {})); }});
     // A subset or transformation on a negative rule is a mistake, but must be shown so that it can be removed.
     if (positive || !rule.valueIn(workspace.topology()).subset.empty()) {
         form.addText(Text::tr("Subset"), rule.field("subset", &Rule::subset),
@@ -275,10 +270,7 @@ void addSide(Form& form, const std::string& stage, RuleSide side) {
     const auto shared = [&workspace, list] { return list.get(workspace.topology()).value_or(RuleList()).ruleSet; };
 
     QStringList choices{positive ? Text::tr("None: all passes") : Text::tr("No rules"), Text::tr("Its own")};
-    for (const RuleSetSpec& set : workspace.topology().ruleSets) {
-        choices << toQt(set.name);
-    }
-    choices << Text::tr("Share as a new rule set");
+    choices << nameList(workspace.topology().ruleSets) << Text::tr("Share as a new rule set");
     form.addHeading(positive ? Text::tr("Positive rules") : Text::tr("Negative rules"));
     form.addChoice(Text::tr("Rule set"), ruleSetChoice(list, side), choices, {}, sharedButton(form, shared));
     form.addRemark([&workspace, list, rules, positive, shared] {

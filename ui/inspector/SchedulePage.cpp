@@ -3,7 +3,6 @@
 #include "ui/inspector/Pages.h"
 
 #include <QDateTime>
-#include <QLabel>
 #include <QLocale>
 #include <QTimeZone>
 
@@ -38,9 +37,8 @@ bool fits(const Preset& preset, const Schedule& schedule) {
 FormField<int> presetField(const SpecPath<Schedule>& schedule) {
     const auto get = [schedule, all = presets()](const Topology& topology) {
         const Schedule value = schedule.valueIn(topology);
-        return static_cast<int>(
-            std::find_if(all.begin(), all.end(), [&](const Preset& preset) { return fits(preset, value); }) -
-            all.begin());
+        return static_cast<int>(std::ranges::find_if(all, [&](const Preset& preset) { return fits(preset, value); }) -
+                                all.begin());
     };
     const auto set = [schedule, all = presets()](Topology& topology, int index) {
         Schedule* value = schedule.find(topology);
@@ -119,7 +117,7 @@ QString nextWindowsText(const Workspace& workspace, const SpecPath<Schedule>& pl
 
 std::string momentText(const std::optional<ScheduleTime>& moment) {
     std::string text = moment ? formatScheduleTime(*moment) : "";
-    std::replace(text.begin(), text.end(), 'T', ' ');
+    std::ranges::replace(text, 'T', ' ');
     return text.size() == 19 && text.ends_with(":00") ? text.substr(0, 16) : text;
 }
 
@@ -162,11 +160,7 @@ FormField<int> sharingField(const SpecPath<ScheduleChoice>& choice) {
 
 void addSchedule(Form& form, const SpecPath<Schedule>& schedule) {
     const Workspace& workspace = form.workspace();
-    QStringList names;
-    for (const Preset& preset : presets()) {
-        names << preset.name;
-    }
-    form.addChoice(Text::tr("Window"), presetField(schedule), names << Text::tr("As set below"),
+    form.addChoice(Text::tr("Window"), presetField(schedule), nameList(presets()) << Text::tr("As set below"),
                    Text::tr("Outside its windows, messages wait in the queue."));
     const auto whyNotMoment = [](const std::string& text) {
         return text.empty() || parseScheduleTime(text)
@@ -202,10 +196,7 @@ void addWireSchedule(Form& form, const std::string& propagation) {
     const Workspace& workspace = form.workspace();
     const auto choice = specPath(&Topology::propagations, propagation).member("schedule", &PropagationSpec::schedule);
     const auto shared = [&workspace, choice] { return choice.valueIn(workspace.topology()).shared; };
-    QStringList choices{Text::tr("Its own")};
-    for (const ScheduleSpec& schedule : workspace.topology().schedules) {
-        choices << toQt(schedule.name);
-    }
+    QStringList choices = QStringList{Text::tr("Its own")} + nameList(workspace.topology().schedules);
     form.addChoice(Text::tr("Schedule"), sharingField(choice), choices << Text::tr("Share as a new schedule"),
                    Text::tr("A shared schedule serves several propagations, and has a switch that holds them all."),
                    sharedButton(form, shared));
@@ -215,7 +206,7 @@ void addWireSchedule(Form& form, const std::string& propagation) {
                     [choice, shared](Form& section) {
                         if (shared().empty()) {
                             addSchedule(section, choice.member({}, &ScheduleChoice::own));
-                        } else if (named(section.workspace().topology().schedules, shared()) != nullptr) {
+                        } else if (named(section.topology().schedules, shared()) != nullptr) {
                             addState(section, shared());
                             addSchedule(section,
                                         specPath(&Topology::schedules, shared()).member({}, &ScheduleSpec::schedule));

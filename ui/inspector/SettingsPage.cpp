@@ -2,9 +2,7 @@
 #include "engine/topology/Spelling.h"
 #include "ui/inspector/Pages.h"
 
-#include <QLabel>
 #include <QTimer>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -33,9 +31,7 @@ void addNodeChoice(Form& form, const SpecPath<Spec>& part) {
 }
 
 void addRemovable(Form& form, const QString& kind, const std::string& name) {
-    QToolButton* remove = iconButton("delete", Text::tr("Remove %1").arg(toQt(name)));
-    remove->setObjectName(toQt(name + ".remove"));
-    QObject::connect(remove, &QToolButton::clicked, &form, [&form, name] {
+    QToolButton* remove = iconButton("delete", Text::tr("Remove %1").arg(toQt(name)), name + ".remove", [&form, name] {
         form.workspace().document().edit(Text::tr("remove %1").arg(toQt(name)),
                                          [&](Topology& draft) { removeElements(draft, {name}); });
     });
@@ -62,7 +58,7 @@ template <typename Spec>
 Offer adding(Form& form, const QString& label, std::vector<Spec> Topology::*list, const std::string& node,
              const char* suffix) {
     return {label, [&form, list, node, suffix] {
-                const std::string name = unusedName(form.workspace().topology(), node + suffix);
+                const std::string name = unusedName(form.topology(), node + suffix);
                 form.change(node, [&](Topology& draft) { (draft.*list).push_back({.name = name, .node = node}); });
                 emit form.workspace().fieldWanted(name, "name");
             }};
@@ -71,8 +67,8 @@ Offer adding(Form& form, const QString& label, std::vector<Spec> Topology::*list
 template <typename Spec>
 void addQueueChoice(Form& form, const SpecPath<Spec>& stage, const std::string& node) {
     const FormField<std::string> field = stage.field("queue", &Spec::queue);
-    std::vector<std::string> queues = namesOn(form.workspace().topology().queues, node);
-    if (!queues.empty() || !field.get(form.workspace().topology()).empty()) {
+    std::vector<std::string> queues = namesOn(form.topology().queues, node);
+    if (!queues.empty() || !field.get(form.topology()).empty()) {
         queues.insert(queues.begin(), node);
         form.addReference(Text::tr("Queue"), field, queues, node);
     }
@@ -115,7 +111,7 @@ void addCapture(Form& form, const std::string& name, const std::string& node) {
     form.addDuration(Text::tr("Retention"), place.field("retention", &CaptureSpec::retention),
                      Text::tr("How long delivered changes stay in the archive."));
     addNote(form, place);
-    const BackendForm& own = backendOf(named(form.workspace().topology().nodes, node)->address).form;
+    const BackendForm& own = backendOf(named(form.topology().nodes, node)->address).form;
     for (const BackendForm::CaptureFlag& flag : own.captureFlags) {
         form.addFlag(Text::tr(flag.label), place.field(flag.key, flag.member), Text::tr(flag.help));
     }
@@ -157,7 +153,7 @@ void addApply(Form& form, const std::string& name, const std::string& node) {
 } // namespace
 
 void addNodeSettings(Form& form, const std::string& node) {
-    const Topology& topology = form.workspace().topology();
+    const Topology& topology = form.topology();
     const SpecPath<NodeSpec> place = specPath(&Topology::nodes, node);
     const NodeSpec spec = place.valueIn(topology);
     form.addName(node);
@@ -202,7 +198,7 @@ void addQueueSettings(Form& form, const std::string& queue) {
     addPart(form, Text::tr("Settings"), place);
     addLimits(form, place.member({}, &QueueSpec::limits));
     addNote(form, place);
-    for (const std::string& client : clientsOf(form.workspace().topology(), queue)) {
+    for (const std::string& client : clientsOf(form.topology(), queue)) {
         addLink(form, client, "client");
     }
     form.addCreateButton(queue + ".add", Text::tr("Add a client"), {addingClient(form, queue)});
@@ -212,7 +208,7 @@ void addClientSettings(Form& form, const std::string& client) {
     const SpecPath<ClientSpec> place = specPath(&Topology::clients, client);
     addRemovable(form, Text::tr("Settings"), client);
     form.addReference(Text::tr("Queue"), place.field("queue", &ClientSpec::queue),
-                      redoweave::namesOf(form.workspace().topology().allQueues()));
+                      namesOf(form.topology().allQueues()));
     addNote(form, place);
     form.addWide(paragraph(Text::tr("It gets users' messages, never captured changes. A program takes them with "
                                     "redoweave-cli dequeue, and until then they wait."),
@@ -220,7 +216,7 @@ void addClientSettings(Form& form, const std::string& client) {
 }
 
 void addStrayParts(Form& form) {
-    const Topology& topology = form.workspace().topology();
+    const Topology& topology = form.topology();
     const auto add = [&](auto list, const QString& kind) {
         for (const auto& part : topology.*list) {
             if (named(topology.nodes, part.node) == nullptr) {
@@ -241,7 +237,7 @@ void addStrayParts(Form& form) {
 
 void addWireSettings(Form& form, const std::string& propagation) {
     const SpecPath<PropagationSpec> place = specPath(&Topology::propagations, propagation);
-    const std::vector<std::string> queues = redoweave::namesOf(form.workspace().topology().allQueues());
+    const std::vector<std::string> queues = namesOf(form.topology().allQueues());
     form.addHeading(Text::tr("Settings"));
     form.addName(propagation);
     form.addReference(Text::tr("From"), place.field("from", &PropagationSpec::from), queues);

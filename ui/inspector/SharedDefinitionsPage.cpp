@@ -3,10 +3,6 @@
 #include "ui/inspector/Tasks.h"
 #include "ui/theme/Icons.h"
 
-#include <QLabel>
-#include <QPushButton>
-#include <QToolButton>
-
 namespace redoweave::ui {
 namespace {
 
@@ -29,7 +25,7 @@ std::string stageUsing(const Topology& topology, const std::string& shared) {
 template <typename Spec>
 Offer creating(Form& form, const QString& label, std::vector<Spec> Topology::*list, const char* stem) {
     return {label, [&form, list, stem] {
-                const std::string name = unusedName(form.workspace().topology(), stem);
+                const std::string name = unusedName(form.topology(), stem);
                 form.change(name, [&](Topology& draft) { (draft.*list).push_back({name}); });
                 form.workspace().document().select({name});
             }};
@@ -44,21 +40,17 @@ void addUsers(Form& form, const std::string& shared) {
     form.addWide(paragraph(users.empty() ? Text::tr("Nothing uses it yet. Choose it in an element's rules or schedule.")
                                          : Text::tr("If it is removed, each of these keeps a copy of its own."),
                            "muted"));
-    auto* remove = new QPushButton(Text::tr("Remove"));
-    QObject::connect(remove, &QPushButton::clicked, &form, [&form, shared] {
+    form.addWide(pushButton(Text::tr("Remove"), [&form, shared] {
         form.workspace().document().edit(Text::tr("remove %1").arg(toQt(shared)),
                                          [&](Topology& draft) { removeElements(draft, {shared}); });
-    });
-    form.addWide(remove);
+    }));
 }
 
 } // namespace
 
 void addLink(Form& form, const std::string& element, const char* icon) {
-    auto* link = new QPushButton(themedIcon(icon), toQt(element).replace("&", "&&"));
-    link->setObjectName(toQt(element + ".link"));
+    QPushButton* link = linkButton(themedIcon(icon), toQt(element).replace("&", "&&"), element + ".link");
     link->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    setLook(link, "link");
     QObject::connect(link, &QPushButton::clicked, &form,
                      [&form, element] { form.workspace().document().select({element}); });
     form.addWide(link);
@@ -68,10 +60,8 @@ void addTasks(Form& form, const std::string& element, const std::vector<const ch
     Workspace& workspace = form.workspace();
     for (const char* name : names) {
         const Task task = taskNamed(name);
-        auto* button = new QPushButton(themedIcon(name, &Colors::accent), task.label);
-        button->setObjectName(toQt(element + "." + name));
+        QPushButton* button = linkButton(themedIcon(name, &Colors::accent), task.label, element + "." + name);
         button->setToolTip(plainTip(task.purpose));
-        setLook(button, "link");
         form.addWide(button);
         // Queued and owned by the window, since a task may open a dialog during which this page is deleted.
         QObject::connect(
@@ -113,7 +103,7 @@ void addSharedSettings(Form& form, const std::string& shared) {
 }
 
 void addSharedList(Form& form) {
-    const Topology& topology = form.workspace().topology();
+    const Topology& topology = form.topology();
     form.addHeading(Text::tr("Shared definitions"));
     const auto addLinks = [&](const auto& list, const char* icon) {
         for (const auto& shared : list) {
@@ -131,10 +121,9 @@ void addSharedList(Form& form) {
 
 QWidget* sharedButton(Form& form, const std::function<std::string()>& shared) {
     Workspace& workspace = form.workspace();
-    QToolButton* button = iconButton("edit", Text::tr("Open the shared definition"));
+    QToolButton* button = iconButton("edit", Text::tr("Open the shared definition"), {},
+                                     [&workspace, shared] { workspace.document().select({shared()}); });
     button->setParent(&form);
-    QObject::connect(button, &QToolButton::clicked, &form,
-                     [&workspace, shared] { workspace.document().select({shared()}); });
     form.follow([&workspace, shared, button] { button->setVisible(isShared(workspace.topology(), shared())); });
     return button;
 }

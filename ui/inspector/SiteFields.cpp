@@ -14,13 +14,7 @@ QString siteText(const Workspace& workspace, const std::string& written) {
 
 /// The distinct sites of the nodes, with placeholders unexpanded.
 QStringList writtenSites(const Topology& topology) {
-    QStringList sites;
-    for (const NodeSpec& node : topology.nodes) {
-        sites << toQt(node.site);
-    }
-    sites.removeAll(QString(""));
-    sites.removeDuplicates();
-    return sites;
+    return distinct(toQtList(topology.nodes, &NodeSpec::site));
 }
 
 /// A field of an optional bus. The bus is removed when all its fields have their defaults.
@@ -44,24 +38,21 @@ void addBus(Form& form, const SpecPath<std::optional<BusSpec>>& bus, const QStri
     }
     form.addText(Text::tr("Servers"), busField(bus, "url", &BusSpec::url), {none, help.join(' ')});
     const Workspace& workspace = form.workspace();
-    form.addSection([&workspace, bus] { return bus.valueIn(workspace.topology()) ? "set" : ""; },
-                    [bus](Form& section) {
-                        if (!bus.valueIn(section.workspace().topology())) {
-                            return;
-                        }
-                        section.addText(Text::tr("Credentials"), busField(bus, "credentials", &BusSpec::credentials),
-                                        {{}, Text::tr("A .creds file, or a file with USER:PASSWORD or a token.")});
-                        section.addText(Text::tr("Authority"), busField(bus, "ca", &BusSpec::ca),
-                                        {{}, Text::tr("A file with the certificates to trust.")});
-                        section.addText(Text::tr("Certificate"), busField(bus, "certificate", &BusSpec::certificate));
-                        section.addText(Text::tr("Private key"), busField(bus, "key", &BusSpec::key));
-                        section.addText(Text::tr("Name"), busField(bus, "name", &BusSpec::name),
-                                        {Text::tr("The file's name"), Text::tr("Keeps topologies on one bus apart.")});
-                        section.addCount(Text::tr("Replicas"), busField(bus, "replicas", &BusSpec::replicas),
-                                         Text::tr("How many servers of a cluster keep each stream."), {});
-                        section.addSize(Text::tr("Buffer"), busField(bus, "buffer", &BusSpec::buffer),
-                                        Text::tr("The most that the bus holds for one propagation."));
-                    });
+    const auto isSet = [&workspace, bus] { return bus.valueIn(workspace.topology()).has_value(); };
+    form.addSectionIf(isSet, [bus](Form& section) {
+        section.addText(Text::tr("Credentials"), busField(bus, "credentials", &BusSpec::credentials),
+                        {{}, Text::tr("A .creds file, or a file with USER:PASSWORD or a token.")});
+        section.addText(Text::tr("Authority"), busField(bus, "ca", &BusSpec::ca),
+                        {{}, Text::tr("A file with the certificates to trust.")});
+        section.addText(Text::tr("Certificate"), busField(bus, "certificate", &BusSpec::certificate));
+        section.addText(Text::tr("Private key"), busField(bus, "key", &BusSpec::key));
+        section.addText(Text::tr("Name"), busField(bus, "name", &BusSpec::name),
+                        {Text::tr("The file's name"), Text::tr("Keeps topologies on one bus apart.")});
+        section.addCount(Text::tr("Replicas"), busField(bus, "replicas", &BusSpec::replicas),
+                         Text::tr("How many servers of a cluster keep each stream."), {});
+        section.addSize(Text::tr("Buffer"), busField(bus, "buffer", &BusSpec::buffer),
+                        Text::tr("The most that the bus holds for one propagation."));
+    });
 }
 
 } // namespace
@@ -82,13 +73,10 @@ void addWireBus(Form& form, const std::string& propagation) {
         const PropagationSpec spec = wire.valueIn(workspace.topology());
         return spec.bus || siteOf(workspace.topology(), spec.from) != siteOf(workspace.topology(), spec.to);
     };
-    form.addSection([needsBus] { return needsBus() ? "crosses" : ""; },
-                    [needsBus, wire](Form& section) {
-                        if (needsBus()) {
-                            section.addHeading(Text::tr("A bus of its own"));
-                            addBus(section, wire.member("bus", &PropagationSpec::bus), Text::tr("The topology's"));
-                        }
-                    });
+    form.addSectionIf(needsBus, [wire](Form& section) {
+        section.addHeading(Text::tr("A bus of its own"));
+        addBus(section, wire.member("bus", &PropagationSpec::bus), Text::tr("The topology's"));
+    });
 }
 
 void addSites(Form& form) {

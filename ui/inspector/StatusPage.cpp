@@ -3,11 +3,8 @@
 #include "ui/inspector/Pages.h"
 #include "ui/session/Diagnosis.h"
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QPointer>
 #include <QProgressBar>
-#include <QPushButton>
 
 #include <cmath>
 
@@ -93,7 +90,7 @@ void addLacking(Form& form, const std::string& apply) {
     const auto unsaid = [&workspace, apply] {
         const Problem* foot = footerProblem(workspace, selectionNameOf(workspace.topology(), apply));
         const bool said = foot != nullptr && foot->notice.element == apply && foot->notice.code == "copy_advised";
-        return said ? std::vector<std::string>() : lackingTables(workspace, apply);
+        return said ? std::vector<std::string>() : originTables(workspace, apply, &OriginStatus::lacking);
     };
     form.addSection(
         [unsaid] { return toQtList(unsaid()).join('\n'); },
@@ -121,8 +118,7 @@ QString originsText(const ApplyStatus& status) {
 
 void showErrors(QLayout* list, const std::vector<std::string>& applies, std::vector<QueuedError> errors) {
     constexpr std::size_t mostShown = 20;
-    std::erase_if(
-        errors, [&](const QueuedError& error) { return std::count(applies.begin(), applies.end(), error.apply) == 0; });
+    std::erase_if(errors, [&](const QueuedError& error) { return std::ranges::count(applies, error.apply) == 0; });
     emptyLayout(list);
     for (std::size_t i = 0; i < std::min(errors.size(), mostShown); ++i) {
         const QueuedError& error = errors[i];
@@ -149,13 +145,9 @@ void addErrorQueue(Form& form, const std::string& apply) {
                      [&workspace, apply, copy] { copyAgain(workspace, apply, copy->window()); });
     QBoxLayout* buttons = row(nullptr, 0, 6);
     for (const Offer& offer : errorQueueOffers(workspace, apply, &form)) {
-        auto* button = new QPushButton(offer.label);
-        QObject::connect(button, &QPushButton::clicked, &form, offer.act);
-        buttons->addWidget(button);
+        buttons->addWidget(pushButton(offer.label, offer.act));
     }
-    QBoxLayout* parts = column(pane, 0, 6);
-    parts->addLayout(buttons);
-    parts->addWidget(list);
+    column(pane, 0, 6, {buttons, list});
     column(list, 0, 6);
     form.addWide(pane);
     form.addWide(copy);
@@ -196,15 +188,10 @@ void addState(Form& form, const std::string& element) {
     auto* line = new QWidget;
     auto* icon = new IconLabel("stopped", &Colors::muted, 18);
     QLabel* word = plainLabel({});
-    auto* flip = new QPushButton;
+    QPushButton* flip = pushButton({}, [&workspace, element] { workspace.flipSwitch(element); });
     flip->setObjectName(toQt(element + ".switch"));
-    QBoxLayout* parts = row(line, 0, 6);
-    parts->addWidget(icon);
-    parts->addWidget(word, 1);
-    parts->addWidget(flip);
+    row(line, 0, 6, {icon, {word, 1}, flip});
     form.addWide(line);
-    QObject::connect(flip, &QPushButton::clicked, &form,
-                     [&workspace, element] { workspace.setSwitch(element, !workspace.switchOf(element).on); });
     form.follow([&workspace, element, icon, word, flip] {
         const StatusMark mark = markOf(workspace.conditionOf(element).state);
         icon->setIcon(mark.icon, mark.tone);
@@ -227,7 +214,7 @@ void addState(Form& form, const std::string& element) {
 }
 
 void addNodeStatus(Form& form, const std::string& node) {
-    const Topology& topology = form.workspace().topology();
+    const Topology& topology = form.topology();
     for (const std::string& name : namesOn(topology.captures, node)) {
         form.addHeading(Text::tr("Capture %1").arg(toQt(name)));
         addState(form, name);

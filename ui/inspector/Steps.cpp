@@ -39,7 +39,7 @@ void addStep(Form& form, const SpecPath<TransformStep>& step, const Suggest& col
     const TextOptions some{{}, Text::tr("A name, or a pattern with *."), columns};
     const TextOptions value{"NULL",
                             Text::tr("An SQL expression over the row's columns, such as lower(Email) or 'eu'.")};
-    switch (step.valueIn(form.workspace().topology()).kind) {
+    switch (step.valueIn(form.topology()).kind) {
     case Kind::KeepColumns:
         form.addNames(Text::tr("Columns"), step.field("names", &TransformStep::names), some);
         break;
@@ -76,8 +76,8 @@ TransformStep newStep(Topology& topology, const std::string& holder, Kind kind) 
         const std::size_t names = kind == Kind::RenameColumn ? 2 : 1;
         return {kind, std::vector<std::string>(kind == Kind::KeepColumns ? 0 : names)};
     }
-    const auto other = std::find_if(topology.functions.begin(), topology.functions.end(),
-                                    [&](const FunctionSpec& function) { return function.name != holder; });
+    const auto other =
+        std::ranges::find_if(topology.functions, [&](const FunctionSpec& function) { return function.name != holder; });
     if (other != topology.functions.end()) {
         return {kind, {other->name}};
     }
@@ -90,7 +90,7 @@ TransformStep newStep(Topology& topology, const std::string& holder, Kind kind) 
 QString stepText(const TransformStep& step) {
     QStringList names = toQtList(step.names);
     names.resize(std::max<qsizetype>(names.size(), step.kind == Kind::RenameColumn ? 2 : 1));
-    std::replace(names.begin(), names.end(), QString(), QString("…"));
+    std::ranges::replace(names, QString(), QString("…"));
     const QString value = step.value.empty() ? "NULL" : toQt(step.value);
     switch (step.kind) {
     case Kind::KeepColumns:

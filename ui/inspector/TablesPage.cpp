@@ -2,10 +2,7 @@
 #include "ui/inspector/Pages.h"
 #include "ui/theme/Icons.h"
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QLineEdit>
-#include <QPushButton>
 #include <QTreeWidget>
 
 namespace redoweave::ui {
@@ -28,13 +25,13 @@ using ChecklistRows = std::map<std::string, ChecklistRow>;
 void addSubstituteKeys(ChecklistRows& rows, const ApplySpec& apply) {
     // What the file names and the schema lacks is listed too, so that it can be unticked.
     for (const auto& entry : apply.keys) {
-        const auto known = std::find_if(rows.begin(), rows.end(),
-                                        [&](const auto& row) { return row.second.outcome.name == entry.first; });
+        const auto known =
+            std::ranges::find_if(rows, [&](const auto& row) { return row.second.outcome.name == entry.first; });
         ChecklistRow& row = known != rows.end() ? known->second : rows[entry.first];
         row.outcome.name = entry.first;
         row.substitute = entry.second;
         for (const std::string& name : entry.second) {
-            if (std::count(row.outcome.columns.begin(), row.outcome.columns.end(), name) == 0) {
+            if (std::ranges::count(row.outcome.columns, name) == 0) {
                 row.outcome.columns.push_back(name);
             }
         }
@@ -69,20 +66,17 @@ class Checklist final : public QWidget {
 public:
     Checklist(Form& form, std::string stage)
         : QWidget(&form), m_form(form), m_stage(std::move(stage)),
-          m_isApply(named(topology().applies, m_stage) != nullptr), m_filter(new QLineEdit),
+          m_isApply(named(topology().applies, m_stage) != nullptr),
+          m_filter(makeNamed<QLineEdit>(toQt(m_stage + ".filter"), Text::tr("Filter"))),
           m_tree(plainTable(Text::tr("Tables"), {Text::tr("Table"), Text::tr("Key")})),
           m_summary(paragraph({}, "muted")), m_complaint(paragraph({}, "complaint")) {
         setObjectName(toQt(m_stage + ".keys"));
         setFocusProxy(m_tree);
         m_filter->setPlaceholderText(Text::tr("Filter"));
-        m_filter->setAccessibleName(Text::tr("Filter"));
-        m_filter->setObjectName(toQt(m_stage + ".filter"));
-        QBoxLayout* tools = row(nullptr, 0, 6);
-        tools->addWidget(m_filter, 1);
+        QBoxLayout* tools = row(nullptr, 0, 6, {{m_filter, 1}});
         for (const bool passes : {true, false}) {
-            auto* button = new QPushButton(passes ? Text::tr("Tick all") : Text::tr("Untick all"));
-            connect(button, &QPushButton::clicked, this, [this, passes] { tickAll(passes); });
-            tools->addWidget(button);
+            tools->addWidget(pushButton(passes ? Text::tr("Tick all") : Text::tr("Untick all"),
+                                        [this, passes] { tickAll(passes); }));
         }
         m_tree->setObjectName(toQt(m_stage + ".tables"));
         setLook(m_tree, "boxed");
@@ -90,11 +84,7 @@ public:
         m_tree->setIndentation(m_isApply ? 16 : 0);
         m_tree->setUniformRowHeights(true);
         m_tree->setColumnWidth(0, 176);
-        QBoxLayout* parts = column(this, 0, 7);
-        parts->addLayout(tools);
-        parts->addWidget(m_tree, 1);
-        parts->addWidget(m_complaint);
-        parts->addWidget(m_summary);
+        column(this, 0, 7, {tools, {m_tree, 1}, m_complaint, m_summary});
         m_complaint->hide();
         connect(m_tree, &QTreeWidget::itemChanged, this, &Checklist::tick);
         connect(m_filter, &QLineEdit::textChanged, this, &Checklist::filter);
@@ -102,7 +92,7 @@ public:
     }
 
 private:
-    [[nodiscard]] const Topology& topology() const { return m_form.workspace().topology(); }
+    [[nodiscard]] const Topology& topology() const { return m_form.topology(); }
 
     void refresh() {
         const std::map<std::string, TableOutlines> arrivals = tablesComingTo(m_form.workspace(), m_stage);
@@ -173,8 +163,8 @@ private:
         if (m_rows.empty()) {
             return Text::tr("No tables to show yet.");
         }
-        const auto passing = std::count_if(m_rows.begin(), m_rows.end(),
-                                           [](const auto& row) { return row.second.passing != Passing::None; });
+        const auto passing =
+            std::ranges::count_if(m_rows, [](const auto& row) { return row.second.passing != Passing::None; });
         const bool laterOnes =
             passingOf(rulesOf(topology(), m_stage, *sets), arrivals.begin()->first, {}) != Passing::None;
         QStringList lines{(laterOnes ? Text::tr("Tables that pass: %1 of %2, and any made later.")

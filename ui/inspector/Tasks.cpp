@@ -10,8 +10,6 @@
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QLineEdit>
 #include <QRegularExpressionValidator>
 
@@ -116,7 +114,7 @@ std::vector<Task> tasks() {
          Text::tr("Finds the rows here that differ from what the rules should have delivered."),
          [](const Workspace& workspace, const std::string& element) {
              const std::vector<ApplySpec>& applies = workspace.topology().applies;
-             return std::any_of(applies.begin(), applies.end(), [&](const ApplySpec& apply) {
+             return std::ranges::any_of(applies, [&](const ApplySpec& apply) {
                  return (apply.name == element || apply.node == element) && workspace.hasState(apply.name);
              });
          },
@@ -145,14 +143,11 @@ Task taskNamed(std::string_view name) {
 void askToRewind(Workspace& workspace, const std::string& capture, Scn suggested, QWidget* parent) {
     command::Rewind request{capture};
     QWidget fields;
-    auto* scn = new QLineEdit(QString::number(suggested));
-    scn->setObjectName("rewindScn");
-    scn->setAccessibleName(Text::tr("Send again after SCN"));
+    auto* scn = makeNamed<QLineEdit>("rewindScn", Text::tr("Send again after SCN"));
+    scn->setText(QString::number(suggested));
     scn->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9]{1,19}"), scn));
     scn->selectAll();
-    QBoxLayout* parts = row(&fields, 0, 8);
-    parts->addWidget(plainLabel(scn->accessibleName(), "muted"));
-    parts->addWidget(scn, 1);
+    row(&fields, 0, 8, {plainLabel(scn->accessibleName(), "muted"), {scn, 1}});
     while (ask(parent->window(), Text::tr("Rewind %1?").arg(toQt(request.stream)),
                Text::tr("What follows this SCN is sent again from the archive. Each apply skips what it already has, "
                         "so nothing is applied twice."),

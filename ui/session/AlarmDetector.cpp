@@ -18,7 +18,7 @@ std::vector<Alarm> AlarmDetector::update(const Topology& topology, const Snapsho
     const auto begins = [&](const std::string& name, Kind kind) {
         return m_lastSeen.insert_or_assign({name, kind}, snapshot.time).second;
     };
-    const auto findFailures = [&](const auto& statuses) {
+    forEachStageKind(snapshot, [&](const auto& statuses) {
         for (const auto& entry : statuses) {
             const Condition& condition = entry.second.condition;
             if (condition.state == State::Failed && begins(entry.first, Kind::Failure)) {
@@ -26,11 +26,7 @@ std::vector<Alarm> AlarmDetector::update(const Topology& topology, const Snapsho
                                   condition.notice ? noticeText(*condition.notice) : QString()});
             }
         }
-    };
-    findFailures(snapshot.captures);
-    findFailures(snapshot.propagations);
-    findFailures(snapshot.applies);
-    findFailures(snapshot.clients);
+    });
     for (const auto& [name, count] : errorCountsIn(snapshot)) {
         if (begins(name, Kind::Failure)) {
             alarms.push_back({Text::tr("%1 has queued an error").arg(toQt(name)),
@@ -68,10 +64,7 @@ std::vector<Alarm> AlarmDetector::update(const Topology& topology, const Snapsho
     if (alarms.size() <= mostAtOnce) {
         return alarms;
     }
-    QStringList titles;
-    for (std::size_t i = 0; i < mostAtOnce; ++i) {
-        titles << alarms[i].title;
-    }
+    const QStringList titles = toQtList(alarms, &Alarm::title).first(mostAtOnce);
     return {{Text::tr("%1 new warnings and failures").arg(alarms.size()), titles.join('\n') + "\n…"}};
 }
 

@@ -173,7 +173,7 @@ std::vector<std::string> holdersOf(const Topology& topology, const Snapshot& sna
             if (wire != nullptr ? isBehind(*wire) : apply == nullptr || isBehind(*apply)) {
                 holders.push_back(name);
             } else if (const PropagationSpec* spec = named(topology.propagations, name);
-                       spec != nullptr && std::count(queues.begin(), queues.end(), after(*spec)) == 0) {
+                       spec != nullptr && std::ranges::count(queues, after(*spec)) == 0) {
                 queues.push_back(after(*spec));
             }
         }
@@ -185,7 +185,7 @@ std::vector<std::string> holdersOf(const Workspace& workspace, const std::string
     std::vector<std::string> holders;
     for (const std::string& each : workspace.instancesOf(queue)) {
         for (const std::string& holder : holdersOf(workspace.monitor().topology(), workspace.snapshot(), each)) {
-            if (std::count(holders.begin(), holders.end(), holder) == 0) {
+            if (std::ranges::count(holders, holder) == 0) {
                 holders.push_back(holder);
             }
         }

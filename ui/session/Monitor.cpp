@@ -2,7 +2,6 @@
 
 #include "engine/base/notices/Edits.h"
 #include "engine/features/check/Check.h"
-#include "engine/runtime/Session.h"
 #include "engine/runtime/status/GroupStatus.h"
 #include "engine/runtime/wiring/RunningTopology.h"
 #include "engine/topology/StateFolder.h"
@@ -141,7 +140,7 @@ void Monitor::follow(const Topology& saved) {
 
 std::string Monitor::site() const {
     const auto& sites = snapshot().sites;
-    const auto own = std::find_if(sites.begin(), sites.end(), [](const auto& site) { return site.second.local; });
+    const auto own = std::ranges::find_if(sites, [](const auto& site) { return site.second.local; });
     return own != sites.end() ? own->first : std::string();
 }
 

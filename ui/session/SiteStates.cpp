@@ -28,8 +28,8 @@ StatusMark markOfSite(const Snapshot& snapshot, const SiteStatus& site) {
 
 std::vector<std::string> sitesWrittenAs(const Topology& topology, const std::string& site) {
     Topology part;
-    std::copy_if(topology.nodes.begin(), topology.nodes.end(), std::back_inserter(part.nodes),
-                 [&](const NodeSpec& node) { return node.site == site; });
+    std::ranges::copy_if(topology.nodes, std::back_inserter(part.nodes),
+                         [&](const NodeSpec& node) { return node.site == site; });
     return sitesOf(part);
 }
 
@@ -50,8 +50,7 @@ QString SiteStates::text() const {
 }
 
 SiteStates statesOf(const Snapshot& snapshot, const std::vector<std::string>& sites) {
-    const auto own = std::find_if(snapshot.sites.begin(), snapshot.sites.end(),
-                                  [](const auto& entry) { return entry.second.local; });
+    const auto own = std::ranges::find_if(snapshot.sites, [](const auto& entry) { return entry.second.local; });
     SiteStates states;
     std::size_t reachable = 0;
     for (const std::string& name : sites) {

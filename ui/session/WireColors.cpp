@@ -21,7 +21,7 @@ void WireColors::follow(const std::vector<PropagationSpec>& wires) {
         if (!known.contains(wire.name)) {
             const bool renamed = wires.size() == m_names.size() && named(wires, m_names[names.size()]) == nullptr;
             const std::optional<std::size_t> earlier = indexOf(renamed ? m_names[names.size()] : wire.name);
-            const auto least = static_cast<std::size_t>(std::min_element(uses.begin(), uses.end()) - uses.begin());
+            const auto least = static_cast<std::size_t>(std::ranges::min_element(uses) - uses.begin());
             const std::size_t index = earlier && (renamed || uses.at(*earlier) == uses.at(least)) ? *earlier : least;
             m_indexes[wire.name] = index;
             ++uses.at(index);

@@ -7,40 +7,20 @@
 namespace redoweave::ui {
 namespace {
 
-/// Visits the status of every capture, propagation, apply and client.
-template <typename Visit>
-void forEachStage(const Snapshot& snapshot, const Visit& visit) {
-    const auto each = [&](const auto& statuses) {
-        for (const auto& entry : statuses) {
-            visit(entry.first, entry.second.condition);
-        }
-    };
-    each(snapshot.captures);
-    each(snapshot.propagations);
-    each(snapshot.applies);
-    each(snapshot.clients);
-}
-
 std::optional<std::pair<Condition, bool>> stageIn(const Snapshot& snapshot, const std::string& name) {
-    if (const auto* wire = statusIn(snapshot.propagations, name)) {
-        return std::pair(wire->condition, wire->enabled);
-    }
-    if (const auto* capture = statusIn(snapshot.captures, name)) {
-        return std::pair(capture->condition, capture->enabled);
-    }
-    if (const auto* apply = statusIn(snapshot.applies, name)) {
-        return std::pair(apply->condition, apply->enabled);
-    }
-    if (const auto* client = statusIn(snapshot.clients, name)) {
-        return std::pair(client->condition, client->enabled);
-    }
-    if (const auto* schedule = statusIn(snapshot.schedules, name)) {
+    std::optional<std::pair<Condition, bool>> stage;
+    forEachStageKind(snapshot, [&](const auto& statuses) {
+        if (const auto* status = statusIn(statuses, name)) {
+            stage.emplace(status->condition, status->enabled);
+        }
+    });
+    if (const auto* schedule = statusIn(snapshot.schedules, name); schedule != nullptr && !stage) {
         const bool open = schedule->window && schedule->window->opens <= snapshot.time;
         const State state = open ? State::Running : State::Waiting;
         const State idle = snapshot.running ? state : State::Stopped;
         return std::pair(Condition{schedule->enabled ? idle : State::Disabled}, schedule->enabled);
     }
-    return std::nullopt;
+    return stage;
 }
 
 std::map<std::string, double> copiesIn(const Snapshot& snapshot) {
@@ -58,6 +38,17 @@ std::map<std::string, double> copiesIn(const Snapshot& snapshot) {
 }
 
 } // namespace
+
+std::optional<Backlog> backlogOf(const Snapshot& snapshot, const std::string& element) {
+    std::optional<Backlog> backlog;
+    forEachStageKind(snapshot, [&]<typename Status>(const std::map<std::string, Status>& statuses) {
+        if constexpr (requires { &Status::backlog; }) {
+            const Status* status = statusIn(statuses, element);
+            backlog = status != nullptr ? status->backlog : backlog;
+        }
+    });
+    return backlog;
+}
 
 std::map<std::string, std::uint64_t> errorCountsIn(const Snapshot& snapshot) {
     std::map<std::string, std::uint64_t> counts;
@@ -293,8 +284,7 @@ void Workspace::timeCopies() {
 void Workspace::collectProblems() {
     m_problems = m_document.parseProblems();
     const auto add = [this](const Problem& problem) {
-        if (std::none_of(m_problems.begin(), m_problems.end(),
-                         [&](const Problem& known) { return known.notice == problem.notice; })) {
+        if (std::ranges::none_of(m_problems, [&](const Problem& known) { return known.notice == problem.notice; })) {
             m_problems.push_back(problem);
         }
     };
@@ -304,13 +294,16 @@ void Workspace::collectProblems() {
     const Groups& groups = m_monitor.topology().groups;
     Problems ofStages;
     std::map<std::string, Notice> silences; // One problem for all unreachable members, although their times differ.
-    forEachStage(snapshot(), [&](const std::string& name, const Condition& condition) {
-        if (condition.notice) {
-            Notice notice = condition.notice->code == "site_silent"
-                                ? silences.try_emplace(writtenName(groups, name), *condition.notice).first->second
-                                : *condition.notice;
-            notice.element = name;
-            ofStages.push_back({condition.state == State::Failed ? Severity::Error : Severity::Warning, notice});
+    forEachStageKind(snapshot(), [&](const auto& statuses) {
+        for (const auto& entry : statuses) {
+            const std::string& name = entry.first;
+            if (const Condition& condition = entry.second.condition; condition.notice) {
+                Notice notice = condition.notice->code == "site_silent"
+                                    ? silences.try_emplace(writtenName(groups, name), *condition.notice).first->second
+                                    : *condition.notice;
+                notice.element = name;
+                ofStages.push_back({condition.state == State::Failed ? Severity::Error : Severity::Warning, notice});
+            }
         }
     });
     for (const Problem& problem : mergedByMember(groups, ofStages)) {

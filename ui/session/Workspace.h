@@ -39,6 +39,17 @@ const Status* statusIn(const std::map<std::string, Status>& statuses, const std:
     return found != statuses.end() ? &found->second : nullptr;
 }
 
+/// Calls `visit` with the statuses of the captures, the propagations, the applies and the clients.
+template <typename Visit>
+void forEachStageKind(const Snapshot& snapshot, const Visit& visit) {
+    visit(snapshot.captures);
+    visit(snapshot.propagations);
+    visit(snapshot.applies);
+    visit(snapshot.clients);
+}
+
+/// The backlog of a propagation, apply or client.
+std::optional<Backlog> backlogOf(const Snapshot& snapshot, const std::string& element);
 /// The applies and clients that have queued errors, and how many.
 std::map<std::string, std::uint64_t> errorCountsIn(const Snapshot& snapshot);
 
@@ -101,6 +112,7 @@ public:
     [[nodiscard]] SwitchState switchOf(const std::string& element) const;
     /// Sends SetEnabled. For a propagation or schedule with no stored state yet, edits `enabled` in the document.
     void setSwitch(const std::string& element, bool on);
+    void flipSwitch(const std::string& element) { setSwitch(element, !switchOf(element).on); }
     /// Runs `command` asynchronously. A failure emits failed() instead of calling `done`.
     void execute(const Command& command, const std::function<void(const Answer&)>& done = {});
 

@@ -5,12 +5,9 @@
 #include "ui/theme/Wording.h"
 
 #include <QAbstractFileIconProvider>
-#include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QHeaderView>
-#include <QLabel>
-#include <QPushButton>
 
 #include <QLineEdit>
 #include <QListView>

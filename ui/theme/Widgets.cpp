@@ -4,21 +4,20 @@
 #include "ui/theme/LineBreaks.h"
 #include "ui/theme/Wording.h"
 
-#include <QBoxLayout>
 #include <QCoreApplication>
 #include <QHeaderView>
-#include <QLabel>
 #include <QPainter>
-#include <QPushButton>
-#include <QToolButton>
 #include <QTreeWidget>
 
 namespace redoweave::ui {
 namespace {
 
-QBoxLayout* spaced(QBoxLayout* layout, int margin, int spacing) {
-    layout->setContentsMargins(margin, margin, margin, margin);
+QBoxLayout* filled(QBoxLayout* layout, Margins margins, int spacing, std::initializer_list<LayoutPart> parts) {
+    layout->setContentsMargins(margins);
     layout->setSpacing(spacing);
+    for (const LayoutPart& part : parts) {
+        part.addTo(*layout);
+    }
     return layout;
 }
 
@@ -49,12 +48,28 @@ QLabel* paragraph(const QString& text, const char* look) {
     return label;
 }
 
-QToolButton* iconButton(const QString& icon, const QString& purpose) {
-    auto* button = new QToolButton;
+QPushButton* pushButton(const QString& text, const std::function<void()>& act) {
+    auto* button = new QPushButton(text);
+    QObject::connect(button, &QPushButton::clicked, button, act);
+    return button;
+}
+
+QPushButton* linkButton(const QIcon& icon, const QString& text, const std::string& name) {
+    auto* button = new QPushButton(icon, text);
+    button->setObjectName(toQt(name));
+    setLook(button, "link");
+    return button;
+}
+
+QToolButton* iconButton(const QString& icon, const QString& purpose, const std::string& name,
+                        const std::function<void()>& act) {
+    auto* button = makeNamed<QToolButton>(toQt(name), purpose);
+    if (act) {
+        QObject::connect(button, &QToolButton::clicked, button, act);
+    }
     button->setIcon(themedIcon(icon));
     button->setIconSize({16, 16});
     button->setToolTip(plainTip(purpose));
-    button->setAccessibleName(purpose);
     button->setFocusPolicy(Qt::StrongFocus); // Taking the focus commits a field that is being edited.
     return button;
 }
@@ -69,12 +84,12 @@ QTreeWidget* plainTable(const QString& accessibleName, const QStringList& headin
     return table;
 }
 
-QBoxLayout* column(QWidget* parent, int margin, int spacing) {
-    return spaced(new QVBoxLayout(parent), margin, spacing);
+QBoxLayout* column(QWidget* parent, Margins margins, int spacing, std::initializer_list<LayoutPart> parts) {
+    return filled(new QVBoxLayout(parent), margins, spacing, parts);
 }
 
-QBoxLayout* row(QWidget* parent, int margin, int spacing) {
-    return spaced(new QHBoxLayout(parent), margin, spacing);
+QBoxLayout* row(QWidget* parent, Margins margins, int spacing, std::initializer_list<LayoutPart> parts) {
+    return filled(new QHBoxLayout(parent), margins, spacing, parts);
 }
 
 void emptyLayout(QLayout* layout) {
@@ -107,12 +122,9 @@ void IconLabel::paintEvent(QPaintEvent* /*event*/) {
 QFrame* noticeBox(bool error, const QString& cause, const QString& remedy, const std::vector<Offer>& offers) {
     auto* box = new QFrame;
     setLook(box, error ? "error" : "warning");
-    QBoxLayout* sides = row(box, 10, 8);
-    sides->addWidget(new IconLabel(error ? "failed" : "warning", error ? &Colors::error : &Colors::warning, 16), 0,
-                     Qt::AlignTop);
-    QBoxLayout* lines = column(nullptr, 0, 5);
-    sides->addLayout(lines, 1);
-    lines->addWidget(paragraph(cause));
+    auto* icon = new IconLabel(error ? "failed" : "warning", error ? &Colors::error : &Colors::warning, 16);
+    QBoxLayout* lines = column(nullptr, 0, 5, {paragraph(cause)});
+    row(box, 10, 8, {{icon, 0, Qt::AlignTop}, {lines, 1}});
     if (!remedy.isEmpty()) {
         lines->addWidget(paragraph(remedy, "muted"));
     }

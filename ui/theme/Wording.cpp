@@ -26,10 +26,14 @@ bool installCatalogue(const QLocale& locale, const QString& name, const QString&
 
 } // namespace
 
-QStringList toQtList(const std::vector<std::string>& texts) {
-    QStringList list;
-    std::transform(texts.begin(), texts.end(), std::back_inserter(list), toQt);
-    return list;
+QStringList withoutEmpty(QStringList texts) {
+    texts.removeAll(QString());
+    return texts;
+}
+
+QStringList distinct(QStringList texts) {
+    texts.removeDuplicates();
+    return withoutEmpty(std::move(texts));
 }
 
 QString listText(const QStringList& names, int most) {

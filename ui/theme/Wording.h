@@ -6,6 +6,7 @@
 #include <QCoreApplication>
 
 #include <filesystem>
+#include <functional>
 
 /// Formats states, notices, counts, sizes and durations for display, in the installed language and locale.
 namespace redoweave::ui {
@@ -19,7 +20,30 @@ inline QString toQt(const std::string& text) {
     return QString::fromStdString(text);
 }
 
-QStringList toQtList(const std::vector<std::string>& texts);
+/// The text that `textOf`, a function or a member, gives for each of `items`: a QString or a std::string.
+template <typename Items = std::vector<std::string>, typename TextOf = std::identity>
+QStringList toQtList(const Items& items, const TextOf& textOf = {}) {
+    QStringList list;
+    for (const auto& item : items) {
+        if constexpr (std::is_convertible_v<decltype(std::invoke(textOf, item)), QString>) {
+            list << std::invoke(textOf, item);
+        } else {
+            list << toQt(std::invoke(textOf, item));
+        }
+    }
+    return list;
+}
+template <typename Items>
+QStringList nameList(const Items& items) {
+    return toQtList(items, &Items::value_type::name);
+}
+template <typename Map>
+QStringList keyList(const Map& map) {
+    return toQtList(map, &Map::value_type::first);
+}
+QStringList withoutEmpty(QStringList texts);
+/// Each text that is not empty, once, in the order of first appearance.
+QStringList distinct(QStringList texts);
 /// Joins the first `most` names with commas, and says how many more there are.
 QString listText(const QStringList& names, int most = 4);
 

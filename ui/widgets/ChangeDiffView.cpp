@@ -4,7 +4,6 @@
 #include "ui/theme/Wording.h"
 #include "ui/widgets/TableView.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
 #include <QRegularExpression>
 
@@ -89,11 +88,8 @@ std::optional<LoggedValue> parseLiteral(const std::string& column, const QString
 }
 
 QString assignmentsText(const std::vector<LoggedValue>& values) {
-    QStringList parts;
-    for (const LoggedValue& value : values) {
-        parts << toQt(value.column) + " = " + literalOf(value);
-    }
-    return parts.join(", ");
+    return toQtList(values, [](const LoggedValue& one) { return toQt(one.column) + " = " + literalOf(one); })
+        .join(", ");
 }
 
 QString operationText(const std::string& operation) {
@@ -131,10 +127,7 @@ ChangeDiffView::ChangeDiffView(const char* name, bool editable)
       m_editable(editable) {
     column(this, 0, 0)->addWidget(m_table);
     m_table->setSelectionBehavior(QAbstractItemView::SelectItems);
-    // Values often differ only towards their ends.
-    m_table->setUniformRowHeights(false);
-    m_table->setWordWrap(true);
-    connect(m_table->header(), &QHeaderView::sectionResized, m_table, &TableView::doItemsLayout, Qt::QueuedConnection);
+    m_table->wrapValues();
     connect(&m_table->rows(), &RowsModel::edited, this, &ChangeDiffView::edit);
 }
 
@@ -152,14 +145,14 @@ void ChangeDiffView::showChange(const ChangeDetail& change, const std::vector<Va
         const LoggedValue* old = valueIn(change.old, name);
         const LoggedValue* incoming = valueIn(change.incoming, name);
         const LoggedValue* current = valueIn(change.current, name);
-        const bool isKey = std::count(change.key.begin(), change.key.end(), name) > 0;
+        const bool isKey = std::ranges::count(change.key, name) > 0;
         TableRow row{
             toQt(name),
             {{toQt(name), &Colors::muted, isKey ? "key" : ""}, cellOf(old), cellOf(incoming), cellOf(current)}};
         if (differ(old, incoming)) {
             mark(row.cells[2], &Colors::accent, "forward", tr("The origin changed this value."));
         }
-        if (std::count(clashing.begin(), clashing.end(), name) > 0) {
+        if (std::ranges::count(clashing, name) > 0) {
             mark(row.cells[3], &Colors::error, "differs", tr("The target has another value than the change expects."));
         } else if (differ(old, current)) {
             mark(row.cells[3], &Colors::muted, "differs", tr("The target differs, but this is no conflict."));
@@ -180,9 +173,7 @@ void ChangeDiffView::showChange(const ChangeDetail& change, const std::vector<Va
     // Put key and conflicting columns first, so that a wide table does not hide them.
     std::stable_partition(rows.begin(), rows.end(), [&](const TableRow& row) {
         const std::string name = row.id.toStdString();
-        return std::count(change.key.begin(), change.key.end(), name) +
-                   std::count(clashing.begin(), clashing.end(), name) >
-               0;
+        return std::ranges::count(change.key, name) + std::ranges::count(clashing, name) > 0;
     });
     m_table->setRows(std::move(rows));
     m_table->setHeaderHidden(change.columns.empty());

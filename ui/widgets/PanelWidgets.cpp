@@ -2,19 +2,13 @@
 
 #include "ui/theme/Icons.h"
 #include "ui/theme/LineBreaks.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
-#include <QBoxLayout>
-#include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
-#include <QLineEdit>
 #include <QPainter>
-#include <QPushButton>
 #include <QSettings>
 #include <QSplitter>
-#include <QToolButton>
 
 namespace redoweave::ui {
 
@@ -38,11 +32,10 @@ void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
                      fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));
 }
 
-QBoxLayout* toolRow(QBoxLayout* pane) {
-    QBoxLayout* tools = row(nullptr, 0, 4);
-    tools->setContentsMargins(10, 5, 8, 3);
-    pane->addLayout(tools);
-    return tools;
+QBoxLayout* layOutPane(QWidget* pane, std::initializer_list<LayoutPart> tools, LayoutPart body) {
+    QBoxLayout* toolRow = row(nullptr, {10, 5, 8, 3}, 4, tools);
+    column(pane, 0, 0, {toolRow, std::move(body)});
+    return toolRow;
 }
 
 QToolButton* chip(const char* name, const QString& text, const std::function<void()>& act) {
@@ -65,10 +58,8 @@ QToolButton* iconChip(const char* name, const QString& icon, const QString& tip,
 }
 
 QLineEdit* searchBox(const char* name, const QString& placeholder) {
-    auto* box = new QLineEdit;
-    box->setObjectName(name);
+    auto* box = makeNamed<QLineEdit>(name, placeholder);
     box->setPlaceholderText(placeholder);
-    box->setAccessibleName(placeholder);
     box->setClearButtonEnabled(true);
     box->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
     box->setMaximumWidth(220);
@@ -76,11 +67,18 @@ QLineEdit* searchBox(const char* name, const QString& placeholder) {
 }
 
 QComboBox* chooser(const char* name, const QString& accessibleName, int widest) {
-    auto* box = new QComboBox;
-    box->setObjectName(name);
-    box->setAccessibleName(accessibleName);
+    auto* box = makeNamed<QComboBox>(name, accessibleName);
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     box->setMaximumWidth(widest);
+    return box;
+}
+
+QComboBox* tableChooser(const char* name, const QString& accessibleName, const QString& placeholder, int width) {
+    auto* box = makeNamed<QComboBox>(name, accessibleName);
+    box->setEditable(true);
+    box->setInsertPolicy(QComboBox::NoInsert);
+    box->lineEdit()->setPlaceholderText(placeholder);
+    box->setFixedWidth(width);
     return box;
 }
 
@@ -112,16 +110,19 @@ QWidget* sideBySide(const char* name, QWidget* list, QWidget* details, int listP
     return splitter;
 }
 
+void setUpForm(QDialog& form, const QString& title, QSize size) {
+    form.setWindowTitle(title + " – Redoweave");
+    form.setAttribute(Qt::WA_DeleteOnClose);
+    form.resize(size);
+}
+
 QBoxLayout* formFoot(QDialog& form, QLabel* result, QPushButton* act) {
     auto* buttons = new QDialogButtonBox;
     buttons->addButton(act, QDialogButtonBox::AcceptRole);
     buttons->addButton(Text::tr("Close"), QDialogButtonBox::RejectRole)->setAutoDefault(false);
     act->setDefault(true);
     QObject::connect(buttons, &QDialogButtonBox::rejected, &form, &QDialog::reject);
-    QBoxLayout* foot = row(nullptr, 0, 6);
-    foot->addWidget(result, 1);
-    foot->addWidget(buttons, 0, Qt::AlignBottom);
-    return foot;
+    return row(nullptr, 0, 6, {{result, 1}, {buttons, 0, Qt::AlignBottom}});
 }
 
 void showResult(QLabel* result, const QString& text, bool wrong) {

@@ -1,15 +1,11 @@
 #pragma once
 
-#include <QLabel>
+#include "ui/theme/Widgets.h"
 
-#include <functional>
+#include <QComboBox>
+#include <QLineEdit>
 
-class QBoxLayout;
-class QComboBox;
 class QDialog;
-class QLineEdit;
-class QPushButton;
-class QToolButton;
 
 /// Small widgets shared by the panes under the canvas and their dialogs. Each `name` is a Qt object name.
 namespace redoweave::ui {
@@ -25,8 +21,8 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 };
 
-/// The row of controls at the top of a pane, added to `pane`.
-QBoxLayout* toolRow(QBoxLayout* pane);
+/// Lays a pane out as a row of `tools` above `body`, and returns that row.
+QBoxLayout* layOutPane(QWidget* pane, std::initializer_list<LayoutPart> tools, LayoutPart body);
 
 /// A flat button with a text.
 QToolButton* chip(const char* name, const QString& text, const std::function<void()>& act = {});
@@ -38,12 +34,16 @@ QLineEdit* searchBox(const char* name, const QString& placeholder);
 /// A combo box for a pane's tool row, as wide as its choices up to `widest`.
 QComboBox* chooser(const char* name, const QString& accessibleName, int widest);
 
+/// A combo box in which a table's name is chosen or typed.
+QComboBox* tableChooser(const char* name, const QString& accessibleName, const QString& placeholder, int width);
 /// Replaces a combo box's choices without emitting signals, and keeps the current choice if it remains.
 void setChoices(QComboBox& box, const QStringList& choices);
 
 /// A splitter with a list and its details. Its position is saved in QSettings under `name`.
 QWidget* sideBySide(const char* name, QWidget* list, QWidget* details, int listPercent);
 
+/// Titles and sizes a modeless dialog, and has it delete itself when closed.
+void setUpForm(QDialog& form, const QString& title, QSize size);
 /// The bottom row of a dialog that stays open: `result`, then `act` and Close in the platform's order.
 QBoxLayout* formFoot(QDialog& form, QLabel* result, QPushButton* act);
 /// Shows what a dialog's action came to in the `result` of its formFoot().

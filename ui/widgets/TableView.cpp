@@ -1,5 +1,7 @@
 #include "ui/widgets/TableView.h"
 
+#include "ui/theme/Wording.h"
+
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QHeaderView>
@@ -103,11 +105,7 @@ TableView::TableView(const char* name, const QString& title, const std::vector<T
 }
 
 void TableView::setColumns(const std::vector<TableViewColumn>& columns) {
-    QStringList headings;
-    for (const TableViewColumn& column : columns) {
-        headings << column.heading;
-    }
-    m_rows->setHeadings(headings);
+    m_rows->setHeadings(toQtList(columns, &TableViewColumn::heading));
     for (int index = 0; const TableViewColumn& column : columns) {
         header()->setSectionResizeMode(index, column.width > 0 ? QHeaderView::Interactive : QHeaderView::Stretch);
         setColumnWidth(index++, column.width);
@@ -117,6 +115,12 @@ void TableView::setColumns(const std::vector<TableViewColumn>& columns) {
 void TableView::setRows(std::vector<TableRow> rows) {
     const QScopedValueRollback quiet(m_quiet, true);
     m_rows->setRows(std::move(rows));
+}
+
+void TableView::wrapValues() {
+    setUniformRowHeights(false);
+    setWordWrap(true);
+    connect(header(), &QHeaderView::sectionResized, this, &TableView::doItemsLayout, Qt::QueuedConnection);
 }
 
 void TableView::setPlaceholder(const QString& text) {
@@ -138,11 +142,9 @@ QStringList TableView::selectedIds() const {
             places << place;
         }
     }
-    std::sort(places.begin(), places.end());
-    QStringList ids;
-    for (const int place : places) {
-        ids << m_shown->index(place, 0).data(RowsModel::idRole).toString();
-    }
+    std::ranges::sort(places);
+    QStringList ids =
+        toQtList(places, [this](int place) { return m_shown->index(place, 0).data(RowsModel::idRole).toString(); });
     ids.removeDuplicates();
     return ids;
 }

@@ -25,6 +25,8 @@ public:
     [[nodiscard]] RowsModel& rows() const { return *m_rows; }
     void setColumns(const std::vector<TableViewColumn>& columns);
     void setRows(std::vector<TableRow> rows);
+    /// Wraps long values onto several lines, since they often differ only towards their ends.
+    void wrapValues();
     /// What to show while there are no rows.
     void setPlaceholder(const QString& text);
     void setFilter(const QString& text); ///< Shows only the rows that contain `text`, ignoring case.

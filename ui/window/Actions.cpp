@@ -21,13 +21,6 @@
 #include <QSettings>
 
 namespace redoweave::ui {
-namespace {
-
-std::string onlyOne(const Names& selection) {
-    return selection.size() == 1 ? *selection.begin() : std::string();
-}
-
-} // namespace
 
 Actions::Actions(QMainWindow& window, Workspace& workspace, FileFlow& files, RunFlow& run, TopologyPage& topologyPage)
     : QObject(&window), m_window(window), m_workspace(workspace), m_topologyPage(topologyPage),
@@ -57,7 +50,7 @@ void Actions::addCanvasMenu() {
             }
         };
         // The actions' enabled states are not yet updated for what this click selected.
-        const std::string element = onlyOne(m_workspace.document().selection());
+        const std::string element = m_workspace.document().soleSelection();
         const Topology& topology = m_workspace.topology();
         menu->clear();
         for (const Task& task : tasks()) {
@@ -86,7 +79,7 @@ void Actions::addCanvasMenu() {
 }
 
 void Actions::addTasks(QMenu* menu) {
-    const auto selected = [this] { return onlyOne(m_workspace.document().selection()); };
+    const auto selected = [this] { return m_workspace.document().soleSelection(); };
     for (const Task& task : tasks()) {
         add(
             menu, task.name, task.label, {task.keys}, [=, this] { task.run(m_workspace, selected(), &m_window); },
@@ -136,10 +129,8 @@ void Actions::addFileMenu(QMenu* menu, FileFlow& files) {
         [this, isOwn] { return isOwn() && !m_workspace.topology().file.empty(); });
     add(menu, "demo", tr("Run the &demo"), {"Ctrl+Shift+D"}, [&files] { files.runDemo(); });
     menu->addSeparator();
-    add(
-        menu, "save", tr("&Save"), QKeySequence::Save, [&files] { files.save(); }, isOwn);
-    add(
-        menu, "saveAs", tr("Save &as…"), {"Ctrl+Shift+S"}, [&files] { files.saveAs(); }, isOwn);
+    add(menu, "save", tr("&Save"), QKeySequence::Save, std::bind_front(&FileFlow::save, &files), isOwn);
+    add(menu, "saveAs", tr("Save &as…"), {"Ctrl+Shift+S"}, std::bind_front(&FileFlow::saveAs, &files), isOwn);
     addExports(menu);
     menu->addSeparator();
     add(menu, "quit", tr("&Quit"), {"Ctrl+Q"}, [this] { m_window.close(); });
@@ -171,7 +162,7 @@ void Actions::addClipboard(QMenu* menu) {
     Canvas& canvas = m_topologyPage.canvas();
     const auto hasNode = [this] {
         const Names& selection = m_workspace.document().selection();
-        return std::any_of(selection.begin(), selection.end(), [this](const std::string& name) {
+        return std::ranges::any_of(selection, [this](const std::string& name) {
             return redoweave::named(m_workspace.topology().propagations, name) == nullptr;
         });
     };
@@ -279,7 +270,7 @@ void Actions::addViewMenu(QMenu* menu) {
     add(menu, "zoomOut", tr("Zoom &out"), {"Ctrl+-"}, zooming(0.8), m_isWorking);
     add(menu, "fit", tr("&Fit to the window"), {"Ctrl+0"}, std::bind_front(&Canvas::fit, &canvas), m_isWorking);
     menu->addSeparator();
-    m_topologyPage.addEntriesTo(*menu);
+    m_topologyPage.panes().addEntriesTo(*menu);
     menu->addSeparator();
     QAction* dark = add(menu, "dark", tr("&Dark theme"), {"Ctrl+Shift+T"}, [] {
         applyScheme(currentScheme() == Scheme::Dark ? Scheme::Light : Scheme::Dark);
@@ -322,7 +313,7 @@ void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
     };
     const auto flip = [this, selectedSwitches] {
         for (const std::string& name : selectedSwitches()) {
-            m_workspace.setSwitch(name, !m_workspace.switchOf(name).on);
+            m_workspace.flipSwitch(name);
         }
     };
     const auto switching = [&run](bool on) { return [&run, on] { run.setAllSwitches(on); }; };

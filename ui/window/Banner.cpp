@@ -2,24 +2,18 @@
 
 #include "ui/theme/Wording.h"
 
-#include <QBoxLayout>
-#include <QLabel>
-#include <QPushButton>
-#include <QToolButton>
-
 namespace redoweave::ui {
 
 Banner::Banner(const char* name, bool error) : m_text(paragraph({})), m_offers(row(nullptr, 0, 6)) {
     setLook(this, error ? "banner" : "notice");
     m_text->setObjectName(name);
-    QToolButton* dismiss = iconButton("close", Text::tr("Dismiss"));
-    connect(dismiss, &QToolButton::clicked, this, [this] { say({}); });
-    QBoxLayout* parts = row(this, 4, 8);
-    parts->addSpacing(8);
-    parts->addWidget(new IconLabel(error ? "failed" : "info", error ? &Colors::error : &Colors::accent, 16));
-    parts->addWidget(m_text, 1);
-    parts->addLayout(m_offers);
-    parts->addWidget(dismiss);
+    QToolButton* dismiss = iconButton("close", Text::tr("Dismiss"), {}, [this] { say({}); });
+    row(this, 4, 8,
+        {Gap{8},
+         new IconLabel(error ? "failed" : "info", error ? &Colors::error : &Colors::accent, 16),
+         {m_text, 1},
+         m_offers,
+         dismiss});
     hide();
 }
 
@@ -27,12 +21,10 @@ void Banner::say(const QString& text, const std::vector<Offer>& offers) {
     m_text->setText(text);
     emptyLayout(m_offers);
     for (const Offer& offer : offers) {
-        auto* button = new QPushButton(offer.label);
-        connect(button, &QPushButton::clicked, this, [this, act = offer.act] {
+        m_offers->addWidget(pushButton(offer.label, [this, act = offer.act] {
             say({});
             QMetaObject::invokeMethod(this, act, Qt::QueuedConnection);
-        });
-        m_offers->addWidget(button);
+        }));
     }
     setVisible(!text.isEmpty());
 }

@@ -7,9 +7,7 @@
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
-#include <QBoxLayout>
 #include <QMenu>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -40,9 +38,8 @@ std::vector<ChangesOfKind> groupsOf(Workspace& workspace) {
 
 } // namespace
 
-DraftList::DraftList(Workspace& workspace) : m_workspace(workspace), m_button(new QToolButton) {
-    m_button->setObjectName("draft");
-    m_button->setAccessibleName(Text::tr("What will change"));
+DraftList::DraftList(Workspace& workspace)
+    : m_workspace(workspace), m_button(makeNamed<QToolButton>("draft", Text::tr("What will change"))) {
     m_button->setIcon(themedIcon("chevron", &Colors::accent));
     m_button->setIconSize({14, 14});
     m_button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);

@@ -17,8 +17,8 @@ namespace {
 constexpr const char* recentKey = "recentFiles";
 
 QString shellWord(QString text) {
-    const bool plain = std::all_of(text.begin(), text.end(),
-                                   [](QChar c) { return c.isLetterOrNumber() || QString("/._-").contains(c); });
+    const bool plain =
+        std::ranges::all_of(text, [](QChar c) { return c.isLetterOrNumber() || QString("/._-").contains(c); });
     return plain ? text : "'" + text.replace("'", "'\\''") + "'";
 }
 

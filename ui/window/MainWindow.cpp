@@ -10,15 +10,12 @@
 #include "ui/window/TopologyPage.h"
 #include "ui/window/Welcome.h"
 
-#include <QBoxLayout>
 #include <QCloseEvent>
-#include <QLabel>
 #include <QMenu>
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
 #include <QToolBar>
-#include <QToolButton>
 
 namespace redoweave::ui {
 
@@ -34,13 +31,9 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     m_pages->addWidget(m_welcome);
     m_pages->addWidget(m_topologyPage);
     setCentralWidget(new QWidget);
-    QBoxLayout* parts = column(centralWidget(), 0, 0);
-    parts->addWidget(m_failure);
-    parts->addWidget(m_question);
     auto* caution = new Banner("caution", false);
-    parts->addWidget(caution);
+    column(centralWidget(), 0, 0, {m_failure, m_question, caution, {m_pages, 1}});
     connect(m_run, &RunFlow::bannerChanged, caution, [caution](const QString& text) { caution->say(text); });
-    parts->addWidget(m_pages, 1);
 
     connect(&workspace, &Workspace::refreshed, this, &MainWindow::refresh);
     const auto* actions = new Actions(*this, workspace, *m_files, *m_run, *m_topologyPage);
@@ -58,12 +51,12 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     connect(actions, &Actions::languageChosen, this, &MainWindow::chooseLanguage);
     connect(m_run, &RunFlow::blocked, this, [this](const QString& why) {
         m_failure->say(why);
-        m_topologyPage->showPane(Pane::Problems);
+        m_topologyPage->panes().showPane(Pane::Problems);
     });
     connect(m_run, &RunFlow::starting, this, [this] {
         m_failure->say({});
         if (!m_workspace.monitor().isRunning()) {
-            m_topologyPage->showPane(Pane::Charts);
+            m_topologyPage->panes().showPane(Pane::Charts);
         }
     });
     // Queued, so that the drag has ended before any question is asked.
@@ -86,14 +79,6 @@ void MainWindow::open(const QString& file, bool start) {
             m_run->start();
         }
     });
-}
-
-void MainWindow::runDemo() {
-    m_files->runDemo();
-}
-
-void MainWindow::offerLostDraft() {
-    m_files->offerLostDraft();
 }
 
 void MainWindow::takeOverFrom(MainWindow& earlier) {
@@ -176,10 +161,7 @@ void MainWindow::addToolBarOf(const Actions& actions) {
 QWidget* MainWindow::makeStatus() {
     auto* status = new QWidget;
     status->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    QBoxLayout* parts = row(status, 4, 6);
-    parts->addWidget(m_draft, 1);
-    parts->addWidget(m_summaryIcon);
-    parts->addWidget(m_summary);
+    row(status, 4, 6, {{m_draft, 1}, m_summaryIcon, m_summary});
     return status;
 }
 

@@ -4,7 +4,6 @@
 
 #include <QMainWindow>
 
-class QLabel;
 class QStackedWidget;
 
 namespace redoweave::ui {
@@ -26,9 +25,7 @@ public:
     MainWindow(Workspace& workspace, DemoFactory makeDemo);
 
     void open(const QString& file, bool start);
-    void runDemo();
-    /// Offers the work that an earlier window left unsaved.
-    void offerLostDraft();
+    [[nodiscard]] FileFlow& files() const { return *m_files; }
     /// Continues from `earlier`, which shares the Workspace. Destroy `earlier` afterwards.
     void takeOverFrom(MainWindow& earlier);
 

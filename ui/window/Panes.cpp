@@ -13,15 +13,12 @@
 #include "ui/features/trace/TracePanel.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Icons.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/PanelWidgets.h"
 #include "ui/window/Notifier.h"
 
 #include <QActionGroup>
-#include <QBoxLayout>
 #include <QMenu>
-#include <QToolButton>
 
 namespace redoweave::ui {
 
@@ -56,9 +53,7 @@ Panes::Panes(Workspace& workspace)
         emit enlarged(on);
     });
     setCornerWidget(new QWidget);
-    QBoxLayout* corner = row(cornerWidget(), 0, 0);
-    corner->setContentsMargins(0, 0, 8, 4);
-    corner->addWidget(enlarge);
+    row(cornerWidget(), {0, 0, 8, 4}, 0, {enlarge});
 
     connect(m_errors, &ErrorsPanel::applyWanted, this, [this] {
         if (QAction* action = windowAction(m_workspace.monitor().isRunning() ? "apply" : "save")) {

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "ui/window/TopologyPage.h"
-
 #include <QTabWidget>
 
 #include <functional>
 
 class QActionGroup;
+class QMenu;
 
 namespace redoweave::ui {
 
@@ -14,6 +13,10 @@ class Charts;
 class ErrorsPanel;
 class EventsPanel;
 class PropagationsPanel;
+class Workspace;
+
+/// In the order of their tabs.
+enum class Pane { Charts, Problems, Errors, Conflicts, Log, Propagations, Events, Queue, Trace, Compare };
 
 /// The tab widget under the canvas. It creates the panes, shows their counts, adds their menu entries, and routes the
 /// Workspace's requests to them. The Workspace must outlive it.

@@ -106,8 +106,8 @@ void RunFlow::setAllSwitches(bool on) {
 
 bool RunFlow::isPaused() const {
     const auto& wires = m_workspace.monitor().totals().propagations;
-    return !wires.empty() && std::none_of(wires.begin(), wires.end(),
-                                          [this](const auto& wire) { return m_workspace.switchOf(wire.first).on; });
+    return !wires.empty() &&
+           std::ranges::none_of(wires, [this](const auto& wire) { return m_workspace.switchOf(wire.first).on; });
 }
 
 void RunFlow::pauseOrResume() {
@@ -171,7 +171,7 @@ StatusMark RunFlow::summary() const {
 }
 
 void RunFlow::block(const Problems& problems) {
-    const auto first = std::find_if(problems.begin(), problems.end(), preventsStart);
+    const auto first = std::ranges::find_if(problems, preventsStart);
     m_workspace.document().select({first->notice.element});
     emit blocked(tr("This topology cannot run until the errors under Problems are mended."));
 }
@@ -183,7 +183,7 @@ QString RunFlow::slotWarning() const {
                ? QString()
                : tr("Without %1, the engine drops its replication slot and publication on the server. Changes that "
                     "it has not captured by then can only come by a new copy.")
-                     .arg(listText(toQtList({captures.begin(), captures.end()})));
+                     .arg(listText(toQtList(captures)));
 }
 
 Topology RunFlow::draftAsRun() const {
@@ -199,7 +199,7 @@ bool RunFlow::mayDiscardQueued(const Discards& discards) {
     if (discards.messages > 0) {
         return mayDiscard(countText(discards.messages), {});
     }
-    const QString queues = listText(toQtList({discards.bypassed.begin(), discards.bypassed.end()}));
+    const QString queues = listText(toQtList(discards.bypassed));
     return discards.bypassed.empty() ||
            ask(m_window, tr("Go on without %1?").arg(queues),
                tr("What came there from elsewhere is still at its origin, and takes the new way. Only messages that "

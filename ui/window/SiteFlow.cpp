@@ -8,7 +8,6 @@
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
 
@@ -60,9 +59,7 @@ struct DeployProgress {
 std::optional<Hosting> askForSite(Workspace& workspace, QWidget* parent) {
     const std::string stored = workspace.monitor().site();
     QWidget fields;
-    auto* choice = new QComboBox;
-    choice->setObjectName("siteChoice");
-    choice->setAccessibleName(Text::tr("Site"));
+    auto* choice = makeNamed<QComboBox>("siteChoice", Text::tr("Site"));
     for (const std::string& site : sitesOf(workspace.topology())) {
         choice->addItem(toQt(site), toQt(site));
     }
@@ -83,9 +80,7 @@ std::optional<Hosting> askForSite(Workspace& workspace, QWidget* parent) {
     }
     auto* accepts = new QCheckBox(Text::tr("Let other sites deploy a topology to it"));
     accepts->setObjectName("acceptDeploy");
-    QBoxLayout* parts = column(&fields, 0, 8);
-    parts->addWidget(choice);
-    parts->addWidget(accepts);
+    column(&fields, 0, 8, {choice, accepts});
     if (!ask(parent, Text::tr("Which site is this machine?"),
              Text::tr("Only that site's databases are opened here, and the others are watched over the bus. The "
                       "state folder remembers the choice."),

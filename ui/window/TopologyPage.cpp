@@ -7,11 +7,8 @@
 #include "ui/session/Workspace.h"
 #include "ui/theme/Widgets.h"
 #include "ui/window/Notifier.h"
-#include "ui/window/Panes.h"
 
 #include <QApplication>
-#include <QBoxLayout>
-#include <QLabel>
 #include <QSettings>
 #include <QSplitter>
 
@@ -39,14 +36,10 @@ QSplitter* split(const char* name, Qt::Orientation orientation, QWidget* first, 
 TopologyPage::TopologyPage(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_canvas(new Canvas(workspace)), m_panes(new Panes(workspace)) {
     auto* drawing = new QWidget;
-    QBoxLayout* sides = row(drawing, 0, 0);
-    sides->addWidget(paletteColumn());
-    sides->addWidget(m_canvas, 1);
+    row(drawing, 0, 0, {paletteColumn(), {m_canvas, 1}});
     m_down = split("panes/down", Qt::Vertical, drawing, m_panes, {340, 310});
     m_across = split("panes/across", Qt::Horizontal, m_down, new Inspector(workspace), {900, 310});
-    QBoxLayout* parts = column(this, 0, 0);
-    parts->addWidget(m_across, 1);
-    parts->addWidget(new HopStrip(workspace));
+    column(this, 0, 0, {{m_across, 1}, new HopStrip(workspace)});
 
     connect(m_panes, &Panes::enlarged, drawing, &QWidget::setHidden);
     connect(new Notifier(workspace, &QDBusConnection::sessionBus, this), &Notifier::raised, this,
@@ -61,20 +54,9 @@ QWidget* TopologyPage::paletteColumn() {
     auto* patterns = new Palette(Palette::Contents::Templates);
     connect(kinds, &Palette::entryChosen, this, [this](const PaletteEntry& entry) { m_canvas->add(entry); });
     connect(patterns, &Palette::templateChosen, this, [this](const Topology& piece) { m_canvas->addTemplate(piece); });
-    QBoxLayout* parts = column(side, 7, 3);
-    parts->addWidget(plainLabel(tr("Palette"), "heading"));
-    parts->addWidget(kinds);
-    parts->addWidget(plainLabel(tr("Templates"), "heading"));
-    parts->addWidget(patterns, 1);
+    column(side, 7, 3,
+           {plainLabel(tr("Palette"), "heading"), kinds, plainLabel(tr("Templates"), "heading"), {patterns, 1}});
     return side;
-}
-
-void TopologyPage::showPane(Pane pane) {
-    m_panes->showPane(pane);
-}
-
-void TopologyPage::addEntriesTo(QMenu& menu) {
-    m_panes->addEntriesTo(menu);
 }
 
 void TopologyPage::rememberSizes() const {

@@ -1,18 +1,13 @@
 #pragma once
 
-#include <QWidget>
+#include "ui/window/Panes.h"
 
-class QMenu;
 class QSplitter;
 
 namespace redoweave::ui {
 
 class Canvas;
-class Panes;
 class Workspace;
-
-/// In the order of their tabs.
-enum class Pane { Charts, Problems, Errors, Conflicts, Log, Propagations, Events, Queue, Trace, Compare };
 
 /// The window's page for an open topology: the palette, canvas, inspector and panes, in splitters whose sizes are saved
 /// in QSettings. The Workspace must outlive it.
@@ -23,9 +18,7 @@ public:
     explicit TopologyPage(Workspace& workspace, QWidget* parent = nullptr);
 
     [[nodiscard]] Canvas& canvas() const { return *m_canvas; }
-    void showPane(Pane pane);
-    /// Adds the entries for the panes under the canvas.
-    void addEntriesTo(QMenu& menu);
+    [[nodiscard]] Panes& panes() const { return *m_panes; }
     void rememberSizes() const;
 
 private:

@@ -5,9 +5,6 @@
 #include "ui/theme/Wording.h"
 
 #include <QAction>
-#include <QBoxLayout>
-#include <QLabel>
-#include <QPushButton>
 
 namespace redoweave::ui {
 
@@ -15,26 +12,16 @@ Welcome::Welcome(QWidget* parent)
     : QFrame(parent), m_choices(row(nullptr, 0, 16)), m_templates(row(nullptr, 0, 10)),
       m_recent(column(nullptr, 0, 0)) {
     setLook(this, "backdrop");
-    QBoxLayout* names = column(nullptr, 0, 0);
-    names->addWidget(plainLabel("Redoweave", "hero"));
-    names->addWidget(plainLabel(tr("Draw how your databases replicate, press Start, and watch it run."), "muted"));
-    QBoxLayout* header = row(nullptr, 0, 16);
-    header->addWidget(new IconLabel("redoweave", &Colors::accent, 64));
-    header->addLayout(names, 1);
+    QBoxLayout* names =
+        column(nullptr, 0, 0,
+               {plainLabel("Redoweave", "hero"),
+                plainLabel(tr("Draw how your databases replicate, press Start, and watch it run."), "muted")});
+    QBoxLayout* header = row(nullptr, 0, 16, {new IconLabel("redoweave", &Colors::accent, 64), {names, 1}});
 
     auto* content = new QWidget;
-    QBoxLayout* parts = column(content, 0, 20);
-    parts->addLayout(header);
-    parts->addLayout(m_choices);
-    QBoxLayout* patterns = column(nullptr, 0, 8);
-    patterns->addWidget(plainLabel(tr("Start from a template"), "heading"));
-    patterns->addLayout(m_templates);
-    parts->addLayout(patterns);
-    parts->addLayout(m_recent);
-    QBoxLayout* page = column(this, 16, 0);
-    page->addStretch(2);
-    page->addWidget(content, 0, Qt::AlignHCenter);
-    page->addStretch(3);
+    QBoxLayout* patterns = column(nullptr, 0, 8, {plainLabel(tr("Start from a template"), "heading"), m_templates});
+    column(content, 0, 20, {header, m_choices, patterns, m_recent});
+    column(this, 16, 0, {Stretch{2}, {content, 0, Qt::AlignHCenter}, Stretch{3}});
 }
 
 void Welcome::addChoice(QAction* action, const QString& icon, const QString& title, const QString& detail) {
@@ -44,11 +31,9 @@ void Welcome::addChoice(QAction* action, const QString& icon, const QString& tit
     card->setAccessibleName(title);
     card->setAccessibleDescription(detail);
     card->setCursor(Qt::PointingHandCursor);
-    QBoxLayout* parts = column(card, 18, 6);
-    parts->addWidget(new IconLabel(icon, &Colors::accent, 28));
-    parts->addWidget(plainLabel(title, "title"));
-    parts->addWidget(paragraph(detail, "muted"));
-    parts->addStretch();
+    column(
+        card, 18, 6,
+        {new IconLabel(icon, &Colors::accent, 28), plainLabel(title, "title"), paragraph(detail, "muted"), Stretch{}});
     connect(card, &QPushButton::clicked, action, &QAction::trigger);
     m_choices->addWidget(card);
 }
@@ -62,9 +47,7 @@ void Welcome::addTemplate(QAction* action) {
     card->setCursor(Qt::PointingHandCursor);
     QLabel* title = paragraph(action->iconText());
     title->setAlignment(Qt::AlignCenter);
-    QBoxLayout* parts = column(card, 8, 2);
-    parts->addWidget(new IconLabel(action->objectName(), &Colors::accent, 32), 0, Qt::AlignHCenter);
-    parts->addWidget(title, 1);
+    column(card, 8, 2, {{new IconLabel(action->objectName(), &Colors::accent, 32), 0, Qt::AlignHCenter}, {title, 1}});
     connect(card, &QPushButton::clicked, action, &QAction::trigger);
     m_templates->addWidget(card, 1);
 }
@@ -77,9 +60,8 @@ void Welcome::setRecent(const QStringList& files) {
         m_recent->addWidget(heading);
     }
     for (const QString& file : files.mid(0, 5)) {
-        auto* link = new QPushButton(themedIcon("file"),
-                                     fontMetrics().elidedText(file, Qt::ElideMiddle, 660).replace("&", "&&"));
-        setLook(link, "link");
+        QPushButton* link =
+            linkButton(themedIcon("file"), fontMetrics().elidedText(file, Qt::ElideMiddle, 660).replace("&", "&&"));
         connect(link, &QPushButton::clicked, this, [this, file] { emit fileChosen(file); });
         m_recent->addWidget(link);
     }

@@ -1,5 +1,4 @@
 #include "app/cli/Subcommand.h"
-#include "app/cli/output/Output.h"
 
 namespace redoweave::cli {
 namespace {

@@ -1,8 +1,6 @@
 #include "app/cli/Subcommand.h"
 #include "app/cli/output/Changes.h"
 #include "app/cli/output/Json.h"
-#include "app/cli/output/Output.h"
-#include "engine/runtime/Session.h"
 
 #include <fmt/core.h>
 

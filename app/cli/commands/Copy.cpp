@@ -3,7 +3,6 @@
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Topology.h"
 #include "engine/rules/Matching.h"
-#include "engine/runtime/Session.h"
 #include "engine/spi/DatabaseSummary.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Routes.h"
@@ -53,7 +52,7 @@ void requireTables(const Topology& topology, const std::string& apply, const std
         }
     }
     for (const std::string& table : wanted) {
-        if (std::none_of(tables.begin(), tables.end(), [&](const auto& real) { return sql::sameName(real, table); })) {
+        if (std::ranges::none_of(tables, [&](const auto& real) { return sql::sameName(real, table); })) {
             throw Error(notices::noSuchTable(table, joined({tables.begin(), tables.end()})));
         }
     }

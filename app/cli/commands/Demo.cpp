@@ -1,12 +1,10 @@
 #include "app/demo/Demo.h"
 #include "app/cli/Subcommand.h"
-#include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
 #include "app/demo/ShopDiff.h"
 #include "engine/base/Error.h"
 #include "engine/platform/Signals.h"
 #include "engine/platform/TemporaryFolder.h"
-#include "engine/runtime/Session.h"
 #include "engine/topology/file/TopologyFile.h"
 
 #include <array>

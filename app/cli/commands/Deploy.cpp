@@ -1,10 +1,8 @@
 #include "app/cli/Subcommand.h"
-#include "app/cli/output/Output.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Edits.h"
 #include "engine/base/notices/Sites.h"
 #include "engine/platform/File.h"
-#include "engine/runtime/Session.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/file/Encoding.h"
 

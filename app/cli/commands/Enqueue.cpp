@@ -4,7 +4,6 @@
 #include "engine/base/notices/Messages.h"
 #include "engine/messages/EnqueueBatch.h"
 #include "engine/platform/StandardStreams.h"
-#include "engine/runtime/Session.h"
 
 #include <thread>
 

@@ -1,10 +1,8 @@
 #include "app/cli/Subcommand.h"
 #include "app/cli/output/Changes.h"
 #include "app/cli/output/Json.h"
-#include "app/cli/output/Output.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Replication.h"
-#include "engine/runtime/Session.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -81,8 +79,7 @@ Exit errors(const Arguments& arguments, const Topology& topology) {
     const std::optional<std::string>& chosen = arguments.retry ? arguments.retry : arguments.remove;
     const std::optional<std::string> id = chosen == "all" ? std::nullopt : chosen;
     if (const std::optional<std::string>& wanted = arguments.show ? arguments.show : id) {
-        const auto found =
-            std::find_if(queued.begin(), queued.end(), [&](const QueuedError& error) { return error.id == *wanted; });
+        const auto found = std::ranges::find_if(queued, [&](const QueuedError& error) { return error.id == *wanted; });
         if (found == queued.end()) {
             throw Error(notices::noSuchError(*wanted));
         }

@@ -1,10 +1,8 @@
 #include "app/cli/Subcommand.h"
 #include "app/cli/output/Json.h"
-#include "app/cli/output/Output.h"
 #include "engine/platform/StandardStreams.h"
-#include "engine/runtime/Session.h"
 
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 
 #include <cstdio>
 #include <utility>
@@ -54,8 +52,7 @@ Exit log(const Arguments& arguments, const Topology& topology) {
                 continue;
             }
             if (std::exchange(shown, entry.scn) != entry.scn) {
-                const std::time_t time = std::chrono::system_clock::to_time_t(entry.time);
-                say(fmt::format("-- SCN {}, {:%F %T}", entry.scn, fmt::localtime(time)));
+                say(fmt::format("-- SCN {}, {}", entry.scn, stampOf(entry.time)));
             }
             if (!saySql(entry.redo + ";") && !std::exchange(warned, true)) {
                 complain("warning: Control characters in names are shown as escapes, so those statements do not run as "

@@ -1,6 +1,4 @@
 #include "app/cli/Subcommand.h"
-#include "app/cli/output/Output.h"
-#include "engine/runtime/Session.h"
 #include "engine/topology/Spelling.h"
 
 namespace redoweave::cli {

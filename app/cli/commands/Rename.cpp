@@ -1,15 +1,12 @@
 #include "app/cli/Subcommand.h"
-#include "app/cli/output/Output.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Edits.h"
 #include "engine/base/notices/Topology.h"
 #include "engine/features/check/Check.h"
-#include "engine/runtime/Session.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StoredNames.h"
-#include "engine/topology/file/TopologyKeys.h"
 
 #include <fmt/core.h>
 
@@ -25,16 +22,10 @@ struct Arguments : FileArgument {
 };
 
 Topology renamed(Topology topology, const std::string& from, const std::string& to) {
-    std::vector<std::string> names;
-    keys::eachSection(topology, [&](const char* /*kind*/, const auto& elements) {
-        for (const auto& element : elements) {
-            names.push_back(element.name);
-        }
-    });
     if (const std::string written = writtenName(groupsOf(topology), from); written != from) {
         throw Error(notices::memberKeepsName(from, written));
     }
-    requireOneOf(from, names, notices::noSuchElement);
+    requireOneOf(from, elementsOf(topology), notices::noSuchElement);
     if (to.empty() || topology.hasName(to)) {
         throw Error(to.empty() ? notices::emptyName() : notices::duplicateName(to));
     }
@@ -60,8 +51,7 @@ Exit rename(const Arguments& arguments, const Topology& before) {
 
     const NodeSpec* node = named(topology.nodes, arguments.newName);
     const auto marksRows = [](const ApplySpec& apply) { return !apply.originColumn.empty(); };
-    if (node != nullptr && !node->storedAs.empty() &&
-        std::any_of(topology.applies.begin(), topology.applies.end(), marksRows)) {
+    if (node != nullptr && !node->storedAs.empty() && std::ranges::any_of(topology.applies, marksRows)) {
         say(fmt::format("In an origin_column, its rows keep the name \"{}\".",
                         node->members.empty() ? node->storedAs : memberName(node->storedAs, "MEMBER")));
     }

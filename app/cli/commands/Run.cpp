@@ -1,9 +1,7 @@
 #include "app/cli/Subcommand.h"
 #include "app/cli/output/Metrics.h"
-#include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
 #include "engine/platform/Signals.h"
-#include "engine/runtime/Session.h"
 
 #include <fmt/core.h>
 #include <thread>

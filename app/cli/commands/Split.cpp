@@ -1,6 +1,5 @@
 #include "app/cli/Subcommand.h"
 #include "engine/base/notices/Messages.h"
-#include "engine/runtime/Session.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Spelling.h"
 

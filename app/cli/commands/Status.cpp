@@ -1,9 +1,7 @@
 #include "app/cli/Subcommand.h"
 #include "app/cli/output/GroupView.h"
 #include "app/cli/output/Json.h"
-#include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
-#include "engine/runtime/Session.h"
 #include "engine/runtime/wiring/RunningTopology.h"
 #include "engine/topology/Spelling.h"
 

@@ -1,6 +1,5 @@
 #include "app/cli/Subcommand.h"
 #include "engine/base/notices/Replication.h"
-#include "engine/runtime/Session.h"
 #include "engine/topology/Groups.h"
 
 namespace redoweave::cli {

@@ -1,10 +1,8 @@
 #include "app/cli/Subcommand.h"
 #include "app/cli/output/Changes.h"
 #include "app/cli/output/Json.h"
-#include "app/cli/output/Output.h"
 #include "engine/api/ChangeValues.h"
 #include "engine/features/trace/RowTracer.h"
-#include "engine/runtime/Session.h"
 #include "engine/runtime/wiring/RunningTopology.h"
 #include "engine/topology/file/Encoding.h"
 

@@ -1,10 +1,8 @@
 #include "app/cli/commands/Wait.h"
 
-#include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Control.h"
-#include "engine/runtime/Session.h"
 
 #include <fmt/core.h>
 #include <thread>

@@ -83,7 +83,7 @@ void sayDifference(const RowDifference& difference) {
         (difference.key.empty() ? "" : " (" + assignmentsOf(key) + ")") + (difference.repaired ? ": repaired" : ""));
     std::vector<std::vector<std::string>> rows{{"    COLUMN", "EXPECTED", "AT THE TARGET"}};
     for (const LoggedValue& value : difference.expected.empty() ? difference.found : difference.expected) {
-        const bool differs = std::count(difference.differing.begin(), difference.differing.end(), value.column) > 0;
+        const bool differs = std::ranges::count(difference.differing, value.column) > 0;
         rows.push_back({(differs ? "  * " : "    ") + value.column, cellOf(valueIn(difference.expected, value.column)),
                         cellOf(valueIn(difference.found, value.column))});
     }

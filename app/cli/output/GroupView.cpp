@@ -29,7 +29,7 @@ void addOddMembers(std::map<std::string, Status>& digest, const std::map<std::st
         const std::string written = writtenName(groups, name);
         // Members in the state that the group's line shows need no line, unless they are the exception.
         const std::map<Standing, std::size_t>& among = counts[written];
-        const Standing usual = std::max_element(among.begin(), among.end(), [](const auto& left, const auto& right) {
+        const Standing usual = std::ranges::max_element(among, [](const auto& left, const auto& right) {
                                    return left.second < right.second;
                                })->first;
         bool odd = standingOf(status) != usual;
@@ -55,7 +55,7 @@ void foldSites(std::map<std::string, SiteStatus>& sites) {
     for (const auto& [standing, names] : alike) {
         if (names.size() > mostNamed + 1) {
             sites[someOf(names)] = sites.at(names.front());
-            std::for_each(names.begin(), names.end(), [&](const std::string& name) { sites.erase(name); });
+            std::ranges::for_each(names, [&](const std::string& name) { sites.erase(name); });
         }
     }
 }

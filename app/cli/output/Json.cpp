@@ -117,6 +117,7 @@ void add(Json& json, const OriginStatus& origin) {
 
 void add(Json& json, const ApplyStatus& apply);
 void add(Json& json, const Forecast& forecast);
+void add(Json& json, const ChangeDetail& change);
 
 template <typename Status>
 Json byName(const std::map<std::string, Status>& statuses) {
@@ -127,10 +128,11 @@ Json byName(const std::map<std::string, Status>& statuses) {
     return all;
 }
 
-Json listOf(const std::vector<Notice>& notices) {
+template <typename Item>
+Json listOf(const std::vector<Item>& items) {
     Json list = Json::array();
-    for (const Notice& notice : notices) {
-        add(list.emplace_back(), notice);
+    for (const Item& item : items) {
+        add(list.emplace_back(), item);
     }
     return list;
 }
@@ -222,14 +224,6 @@ void add(Json& json, const Forecast& forecast) {
                             {"at_most", !catchUp->firm},
                             {"slowest", catchUp->slowest}};
     }
-}
-
-Json listOf(const std::vector<ChangeDetail>& changes) {
-    Json all = Json::array();
-    for (const ChangeDetail& change : changes) {
-        add(all.emplace_back(), change);
-    }
-    return all;
 }
 
 } // namespace

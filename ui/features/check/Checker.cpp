@@ -40,7 +40,7 @@ Checker::Checker() {
                               } else {
                                   m_structure = m_result.structure;
                               }
-                              if (std::any_of(m_result.problems.begin(), m_result.problems.end(), isOutOfReach)) {
+                              if (std::ranges::any_of(m_result.problems, isOutOfReach)) {
                                   m_retry.start();
                               }
                               emit updated();
@@ -110,8 +110,8 @@ Checker::CheckResult Checker::examine(Topology written, const std::optional<std:
             return problem.notice.element == name && problem.key == node.address.kind;
         };
         const bool answers = node.hasDatabase() && !node.address.isFile() && !undecided &&
-                             std::none_of(findings.problems.begin(), findings.problems.end(), isRefusal) &&
-                             std::none_of(findings.structure.begin(), findings.structure.end(), isRefusal);
+                             std::ranges::none_of(findings.problems, isRefusal) &&
+                             std::ranges::none_of(findings.structure, isRefusal);
         const bool here = site.empty() || site == node.site;
         if (!here || undecided) {
             findings.elsewhere.insert(name);

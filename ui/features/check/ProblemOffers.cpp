@@ -27,10 +27,8 @@ void settleAll(Workspace& workspace, const std::string& apply, bool retry) {
     workspace.execute(command::ListErrors(), [&workspace, apply, retry](const Answer& answer) {
         const auto& errors = answer.get<std::vector<QueuedError>>();
         const std::vector<std::string> ours = workspace.instancesOf(apply);
-        const auto isOurs = [&](const QueuedError& error) {
-            return std::count(ours.begin(), ours.end(), error.apply) > 0;
-        };
-        if (std::all_of(errors.begin(), errors.end(), isOurs)) {
+        const auto isOurs = [&](const QueuedError& error) { return std::ranges::count(ours, error.apply) > 0; };
+        if (std::ranges::all_of(errors, isOurs)) {
             settle(workspace, std::nullopt, retry);
             return;
         }
@@ -55,7 +53,7 @@ void addMessageRule(Workspace& workspace, const std::string& apply) {
         }
         if (std::vector<Rule>* rules = rulesIn(draft, apply, &RuleSets::include)) {
             const auto takesAll = [](const Rule& rule) { return !rule.table && !rule.operations && !rule.acts(); };
-            const auto added = rules->insert(std::find_if(rules->begin(), rules->end(), takesAll),
+            const auto added = rules->insert(std::ranges::find_if(*rules, takesAll),
                                              Rule{.operations = std::vector{RuleOperation::Message}});
             index = static_cast<int>(added - rules->begin());
         }
@@ -189,19 +187,20 @@ QWidget* problemBox(Workspace& workspace, const Problem& problem, QWidget* paren
                      fixesFor(workspace, problem, parent));
 }
 
-std::vector<std::string> lackingTables(const Workspace& workspace, const std::string& apply) {
-    Names tables;
+std::vector<std::string> originTables(const Workspace& workspace, const std::string& apply,
+                                      std::vector<std::string> OriginStatus::*tables) {
+    Names all;
     if (const ApplyStatus* status = workspace.statusOf(&Snapshot::applies, apply)) {
-        for (const auto& entry : status->origins) {
-            tables.insert(entry.second.lacking.begin(), entry.second.lacking.end());
+        for (const auto& [name, origin] : status->origins) {
+            all.insert((origin.*tables).begin(), (origin.*tables).end());
         }
     }
-    return {tables.begin(), tables.end()};
+    return {all.begin(), all.end()};
 }
 
 Offer copyMissingOffer(Workspace& workspace, const std::string& apply, QWidget* parent) {
     return {Text::tr("Copy what is missing"), [&workspace, apply, asker = QPointer(parent)] {
-                if (const std::vector<std::string> tables = lackingTables(workspace, apply); !tables.empty()) {
+                if (const auto tables = originTables(workspace, apply, &OriginStatus::lacking); !tables.empty()) {
                     copyAgain(workspace, apply, asker, tables);
                 } else if (asker) {
                     ask(asker->window(), Text::tr("The edited rules are not running yet"),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/api/Snapshot.h"
 #include "engine/topology/Problem.h"
 #include "engine/topology/Topology.h"
 #include "ui/theme/Widgets.h"
@@ -24,8 +25,10 @@ const Problem* footerProblem(const Workspace& workspace, const std::string& show
 /// A box with the problem's cause, remedy and fixes.
 QWidget* problemBox(Workspace& workspace, const Problem& problem, QWidget* parent);
 
-/// The tables of which an apply's edited rules admit rows that were never copied, and the action that copies them.
-std::vector<std::string> lackingTables(const Workspace& workspace, const std::string& apply);
+/// The `tables` of all of an apply's origins, each once: those that lack rows, or those that hold too many.
+std::vector<std::string> originTables(const Workspace& workspace, const std::string& apply,
+                                      std::vector<std::string> OriginStatus::*tables);
+/// The action that copies the rows which an apply's edited rules admit, and which were never copied.
 Offer copyMissingOffer(Workspace& workspace, const std::string& apply, QWidget* parent);
 
 /// The actions that retry or delete everything in an apply's error queue.

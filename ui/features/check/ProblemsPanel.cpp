@@ -88,9 +88,8 @@ void ProblemsPanel::refresh() {
 void ProblemsPanel::add(const Problem& problem) {
     QStringList where{toQt(problem.notice.element), problem.line > 0 ? tr("line %1").arg(problem.line) : QString()};
     where << (problem.members.size() > 1 ? tr("%1 members").arg(problem.members.size()) : QString());
-    where.removeAll(QString());
     const QString text = (causeText(problem.notice) + QChar::LineSeparator + remedyText(problem.notice)).trimmed();
-    auto* item = new QTreeWidgetItem(m_list, {where.join(", "), text});
+    auto* item = new QTreeWidgetItem(m_list, {withoutEmpty(where).join(", "), text});
     const bool error = problem.severity == Severity::Error;
     item->setIcon(0, error ? themedIcon("failed", &Colors::error) : themedIcon("warning", &Colors::warning));
     item->setData(0, Qt::AccessibleDescriptionRole, error ? tr("Error") : tr("Warning"));
@@ -102,8 +101,7 @@ void ProblemsPanel::add(const Problem& problem) {
         return;
     }
     auto* fixes = new QWidget;
-    QBoxLayout* buttons = row(fixes, 2, 6);
-    buttons->addStretch();
+    QBoxLayout* buttons = row(fixes, 2, 6, {Stretch{}});
     for (const Offer& offer : offers) {
         auto* button = new QPushButton(offer.label);
         // Queued, since a fix may open a dialog during which this row is deleted.

@@ -4,6 +4,7 @@
 #include "engine/spi/Backend.h"
 #include "ui/document/ElementEdits.h"
 #include "ui/document/RuleListEdits.h"
+#include "ui/features/conflicts/HandlerMenu.h"
 #include "ui/theme/Wording.h"
 
 namespace redoweave::ui {
@@ -16,7 +17,7 @@ std::string argument(const Problem& problem, std::size_t number) {
 }
 
 bool is(const Problem& problem, std::initializer_list<std::string_view> codes) {
-    return std::count(codes.begin(), codes.end(), problem.notice.code) > 0;
+    return std::ranges::count(codes, problem.notice.code) > 0;
 }
 
 template <typename Spec, typename Change>
@@ -119,9 +120,8 @@ QuickFixes handlerFixes(const Topology& topology, const Problem& problem) {
     }
     const ConflictHandler handler = apply->conflicts[static_cast<std::size_t>(problem.item)];
     const auto replacing = [&](const QString& label, const ConflictHandler& mended) {
-        return changing(label, &Topology::applies, apply->name, [handler, mended](ApplySpec& spec) {
-            std::replace(spec.conflicts.begin(), spec.conflicts.end(), handler, mended);
-        });
+        return changing(label, &Topology::applies, apply->name,
+                        [handler, mended](ApplySpec& spec) { std::ranges::replace(spec.conflicts, handler, mended); });
     };
     const std::string column = argument(problem, 1);
     ConflictHandler mended = handler;
@@ -134,13 +134,8 @@ QuickFixes handlerFixes(const Topology& topology, const Problem& problem) {
     }
     if (is(problem, {"handler_one_sided", "handlers_differ"})) {
         const std::string other = argument(problem, 3);
-        return {changing(Text::tr("Use it at %1 too").arg(toQt(other)), &Topology::applies, other,
-                         [handler](ApplySpec& spec) {
-                             std::erase_if(spec.conflicts, [&](const ConflictHandler& one) {
-                                 return one.table == handler.table && one.columns == handler.columns;
-                             });
-                             spec.conflicts.insert(spec.conflicts.begin(), handler);
-                         })};
+        return {{Text::tr("Use it at %1 too").arg(toQt(other)),
+                 [other, handler](Topology& draft) { putHandler(draft, other, handler); }}};
     }
     return {};
 }
@@ -190,7 +185,7 @@ QuickFix granting(const std::string& user, const std::string& object) {
                 } else if (FunctionSpec* function = named(topology.functions, object)) {
                     granted = &function->ownership.execute;
                 }
-                if (granted != nullptr && std::count(granted->begin(), granted->end(), user) == 0) {
+                if (granted != nullptr && std::ranges::count(*granted, user) == 0) {
                     granted->push_back(user);
                 }
             }};

@@ -6,17 +6,13 @@
 #include "engine/topology/Spelling.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/ChangeDiffView.h"
 #include "ui/widgets/PanelWidgets.h"
 #include "ui/widgets/TableView.h"
 
-#include <QBoxLayout>
-#include <QComboBox>
 #include <QHeaderView>
 #include <QProgressBar>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -77,21 +73,10 @@ ComparePanel::ComparePanel(Workspace& workspace, QWidget* parent)
     m_progress->setAccessibleName(tr("Progress"));
     m_progress->setFixedWidth(140);
     m_progress->setTextVisible(false);
-    // Values often differ only towards their ends.
-    m_values->setUniformRowHeights(false);
-    m_values->setWordWrap(true);
-    connect(m_values->header(), &QHeaderView::sectionResized, m_values, &TableView::doItemsLayout,
-            Qt::QueuedConnection);
+    m_values->wrapValues();
 
-    QBoxLayout* parts = column(this, 0, 0);
-    QBoxLayout* tools = toolRow(parts);
-    for (QWidget* tool : std::initializer_list<QWidget*>{m_applies, m_start, m_cancel, m_progress}) {
-        tools->addWidget(tool);
-    }
-    tools->addSpacing(8);
-    tools->addWidget(m_status, 1);
-    tools->addWidget(m_repair);
-    parts->addWidget(sideBySide("compare", m_list, m_values, 47), 1);
+    layOutPane(this, {m_applies, m_start, m_cancel, m_progress, Gap{8}, {m_status, 1}, m_repair},
+               {sideBySide("compare", m_list, m_values, 47), 1});
 
     const auto forget = [this] { showResult({}, {}, introText()); };
     connect(m_applies, &QComboBox::textActivated, this, forget);
@@ -117,7 +102,7 @@ void ComparePanel::showEvent(QShowEvent* /*event*/) {
 
 void ComparePanel::refresh() {
     const QString chosen = m_applies->currentText();
-    setChoices(*m_applies, toQtList(namesOf(expanded(m_workspace.monitor().topology()).applies)));
+    setChoices(*m_applies, nameList(expanded(m_workspace.monitor().topology()).applies));
     if (!chosen.isEmpty() && m_applies->currentText() != chosen) {
         showResult({}, {}, introText());
     }
@@ -243,7 +228,7 @@ void ComparePanel::showChosen() {
         const RowDifference& row = m_report.differences.at(index - m_report.notices.size());
         for (const LoggedValue& value : row.kind == RowDifference::Kind::Extra ? row.found : row.expected) {
             const auto among = [&](const std::vector<std::string>& names) {
-                return std::count(names.begin(), names.end(), value.column) > 0;
+                return std::ranges::count(names, value.column) > 0;
             };
             TableRow line{toQt(value.column),
                           {{toQt(value.column), &Colors::muted, among(row.key) ? "key" : ""},

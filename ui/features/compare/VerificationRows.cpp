@@ -35,11 +35,7 @@ QString nextText(const Verification& verification, const Snapshot& snapshot) {
 }
 
 QString causesText(const std::vector<Notice>& notices) {
-    QStringList lines;
-    for (const Notice& notice : notices) {
-        lines << causeText(notice);
-    }
-    return lines.join('\n');
+    return toQtList(notices, causeText).join('\n');
 }
 
 } // namespace

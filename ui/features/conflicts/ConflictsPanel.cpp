@@ -3,15 +3,10 @@
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/ChangeDiffView.h"
 #include "ui/widgets/PanelWidgets.h"
 #include "ui/widgets/TableView.h"
-
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -41,7 +36,7 @@ std::vector<LoggedValue> lossesOf(const ResolvedConflict& conflict) {
     const auto& won = conflict.winner == "incoming" ? conflict.change.incoming : conflict.change.current;
     std::vector<LoggedValue> lost = conflict.lost;
     std::erase_if(lost, [&](const LoggedValue& value) {
-        return std::any_of(won.begin(), won.end(), [&](const LoggedValue& kept) {
+        return std::ranges::any_of(won, [&](const LoggedValue& kept) {
             return kept.column == value.column && kept.form == value.form && kept.text == value.text;
         });
     });
@@ -60,15 +55,8 @@ ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
           new TableView("conflicts", tr("Resolved conflicts"),
                         {{tr("Time"), 84}, {tr("Table"), 90}, {tr("Row"), 90}, {tr("Kept"), 60}, {tr("Lost values")}})),
       m_diffView(new ChangeDiffView("conflictValues", false)) {
-    QBoxLayout* parts = column(this, 0, 0);
-    QBoxLayout* tools = toolRow(parts);
-    tools->addWidget(m_applies);
-    tools->addSpacing(8);
-    tools->addWidget(m_status, 1);
-    for (QToolButton* button : {m_older, m_newer, m_clear}) {
-        tools->addWidget(button);
-    }
-    parts->addWidget(sideBySide("conflicts", m_table, m_diffView, 47), 1);
+    layOutPane(this, {m_applies, Gap{8}, {m_status, 1}, m_older, m_newer, m_clear},
+               {sideBySide("conflicts", m_table, m_diffView, 47), 1});
 
     connect(m_older, &QToolButton::clicked, this, [this] {
         m_newerPages.emplace_back(m_page.back().number, m_page.size());
@@ -180,8 +168,8 @@ void ConflictsPanel::showPage() {
 
 void ConflictsPanel::showChosen() {
     const qulonglong number = m_table->selectedIds().value(0).section(' ', 0, 0).toULongLong();
-    const auto found = std::find_if(m_page.begin(), m_page.end(),
-                                    [number](const ResolvedConflict& conflict) { return conflict.number == number; });
+    const auto found =
+        std::ranges::find_if(m_page, [number](const ResolvedConflict& conflict) { return conflict.number == number; });
     m_diffView->setVisible(found != m_page.end());
     if (found == m_page.end()) {
         m_status->setLine({});

@@ -13,7 +13,7 @@ QString menuText(const std::string& name) {
 }
 
 bool holdsNumber(const std::vector<LoggedValue>& values, const std::string& column) {
-    return std::any_of(values.begin(), values.end(), [&](const LoggedValue& value) {
+    return std::ranges::any_of(values, [&](const LoggedValue& value) {
         return value.column == column &&
                (value.form == LoggedValue::Form::Integer || value.form == LoggedValue::Form::Real);
     });
@@ -36,7 +36,7 @@ void fillHandlerMenu(QMenu& menu, const ChangeDetail& change,
     QMenu* lesser = menu.addMenu(Text::tr("Keep the row with the lesser"));
     QMenu* sum = menu.addMenu(Text::tr("Add up both changes to"));
     for (const std::string& column : change.columns) {
-        if (std::count(change.key.begin(), change.key.end(), column) == 0) {
+        if (std::ranges::count(change.key, column) == 0) {
             offer(greater, menuText(column), {table, {}, ConflictMethod::Maximum, column});
             offer(lesser, menuText(column), {table, {}, ConflictMethod::Minimum, column});
         }
@@ -63,7 +63,7 @@ void putHandler(Topology& topology, const std::string& apply, const ConflictHand
 
 bool hasHandler(const Topology& topology, const std::string& apply, const ConflictHandler& handler) {
     const ApplySpec* spec = named(topology.applies, apply);
-    return spec != nullptr && std::count(spec->conflicts.begin(), spec->conflicts.end(), handler) > 0;
+    return spec != nullptr && std::ranges::count(spec->conflicts, handler) > 0;
 }
 
 } // namespace redoweave::ui

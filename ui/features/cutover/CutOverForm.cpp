@@ -2,15 +2,11 @@
 
 #include "engine/spi/Inspector.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/PanelWidgets.h"
 #include "ui/widgets/TableView.h"
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QPointer>
-#include <QPushButton>
 
 namespace redoweave::ui {
 
@@ -18,21 +14,16 @@ CutOverForm::CutOverForm(Workspace& workspace, std::string node, QWidget* parent
     : QDialog(parent), m_workspace(workspace), m_node(std::move(node)), m_request(workspace.monitor()),
       m_result(paragraph({})),
       m_sequences(new TableView("sequences", tr("Sequences"), {{tr("Sequence")}, {tr("Last value"), 160}})),
-      m_go(new QPushButton(tr("Cut over"))) {
-    setWindowTitle(tr("Cut over") + " – Redoweave");
-    setAttribute(Qt::WA_DeleteOnClose);
-    resize(520, 360);
+      m_go(pushButton(tr("Cut over"), [this] { begin(); })) {
+    setUpForm(*this, tr("Cut over"), {520, 360});
     m_result->setObjectName("cutOverResult");
     setLook(m_sequences, "boxed");
     m_sequences->setPlaceholder(tr("The sequences that were moved on appear here."));
-    QBoxLayout* parts = column(this, 18, 10);
-    parts->addWidget(paragraph(tr("Cut over to %1").arg(toQt(m_node)), "title"));
-    parts->addWidget(paragraph(
+    QLabel* title = paragraph(tr("Cut over to %1").arg(toQt(m_node)), "title");
+    QLabel* advice = paragraph(
         tr("First stop the programs that write to the old database. This then waits until every change has arrived, "
-           "and moves the sequences here past those of the origins. None goes back, and replication goes on.")));
-    parts->addWidget(m_sequences, 1);
-    parts->addLayout(formFoot(*this, m_result, m_go));
-    connect(m_go, &QPushButton::clicked, this, &CutOverForm::begin);
+           "and moves the sequences here past those of the origins. None goes back, and replication goes on."));
+    column(this, 18, 10, {title, advice, {m_sequences, 1}, formFoot(*this, m_result, m_go)});
     connect(&workspace.document(), &Document::replaced, this, &QDialog::reject);
 }
 

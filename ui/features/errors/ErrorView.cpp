@@ -4,17 +4,11 @@
 #include "ui/features/conflicts/HandlerMenu.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/ChangeDiffView.h"
 #include "ui/widgets/PanelWidgets.h"
 
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QLabel>
 #include <QMenu>
-#include <QPushButton>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -28,19 +22,14 @@ constexpr int pageRole = Qt::UserRole + 1;
 } // namespace
 
 ErrorView::ErrorView(Workspace& workspace)
-    : m_request(workspace.monitor()), m_cause(paragraph({})), m_changes(new QComboBox),
+    : m_request(workspace.monitor()), m_cause(paragraph({})),
+      m_changes(makeNamed<QComboBox>("errorChanges", tr("The transaction's changes"))),
       m_diffView(new ChangeDiffView("errorValues", true)) {
     m_cause->setObjectName("errorCause");
     m_cause->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_cause->setMaximumHeight(3 * fontMetrics().lineSpacing());
-    m_changes->setObjectName("errorChanges");
-    m_changes->setAccessibleName(tr("The transaction's changes"));
     m_changes->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_changes->setFixedWidth(230);
-    QBoxLayout* heading = row(nullptr, 0, 8);
-    heading->setContentsMargins(12, 6, 8, 2);
-    heading->addWidget(m_cause, 1);
-    heading->addWidget(m_changes, 0, Qt::AlignTop);
     m_trace = iconChip("errorTrace", "search", tr("Trace this row"), [this, &workspace] {
         ChangeDetail change = m_detail.changes.at(m_changes->currentData(placeRole).toUInt());
         // The origin does not have the column that an apply adds.
@@ -49,14 +38,9 @@ ErrorView::ErrorView(Workspace& workspace)
         }
         emit workspace.traceWanted(queryFor(change.table, identityOf(change)));
     });
-    heading->addWidget(m_trace, 0, Qt::AlignTop);
-    QBoxLayout* buttons = row(nullptr, 0, 6);
-    buttons->setContentsMargins(12, 4, 8, 6);
-    addButtons(buttons);
-    QBoxLayout* parts = column(this, 0, 0);
-    parts->addLayout(heading);
-    parts->addWidget(m_diffView, 1);
-    parts->addLayout(buttons);
+    QBoxLayout* heading =
+        row(nullptr, {12, 6, 8, 2}, 8, {{m_cause, 1}, {m_changes, 0, Qt::AlignTop}, {m_trace, 0, Qt::AlignTop}});
+    column(this, 0, 0, {heading, {m_diffView, 1}, makeButtons()});
 
     connect(m_changes, &QComboBox::activated, this, [this] {
         if (const QVariant page = m_changes->currentData(pageRole); page.isValid()) {
@@ -69,38 +53,36 @@ ErrorView::ErrorView(Workspace& workspace)
     connect(m_diffView, &ChangeDiffView::refused, m_cause, &QLabel::setText);
 }
 
-void ErrorView::addButtons(QBoxLayout* buttons) {
-    const auto add = [&](const QString& text, const QString& tip) {
-        auto* button = new QPushButton(text);
+QBoxLayout* ErrorView::makeButtons() {
+    QBoxLayout* buttons = row(nullptr, {12, 4, 8, 6}, 6);
+    const auto add = [&](const QString& text, const QString& tip, const std::function<void()>& act) {
+        QPushButton* button = pushButton(text, act);
         button->setToolTip(plainTip(tip));
         buttons->addWidget(button);
         return button;
     };
-    const auto retrying = [this](QPushButton* button, std::optional<ConflictMethod> method) {
-        connect(button, &QPushButton::clicked, this, [this, method] {
-            emit settleWanted({m_error.value().id, true, m_edits, method});
-        });
-        return button;
+    const auto retrying = [this](std::optional<ConflictMethod> method) {
+        return [this, method] { emit settleWanted({m_error.value().id, true, m_edits, method}); };
     };
-    m_retry = retrying(add(tr("Retry"), tr("Applies the transaction again. To change an old or incoming value first, "
-                                           "double-click it.")),
-                       std::nullopt);
-    m_resolveButtons = {
-        retrying(add(tr("Take theirs"), tr("Applies the transaction. Each row in conflict becomes the incoming one.")),
-                 ConflictMethod::Overwrite),
-        retrying(add(tr("Keep ours"), tr("Applies the transaction, but leaves each row in conflict as it is.")),
-                 ConflictMethod::Discard),
-        add(tr("Always…"), tr("Adds a conflict handler, which decides this conflict and later ones."))};
     auto* handlers = new QMenu(this);
     handlers->setObjectName("handlers");
-    connect(m_resolveButtons.back(), &QPushButton::clicked, this, [this, handlers] {
+    const auto offerHandlers = [this, handlers] {
         fillHandlerMenu(*handlers, *failingChange(), [this, error = m_error.value()](const ConflictHandler& handler) {
             emit handlerWanted(error, handler);
         });
         handlers->popup(m_resolveButtons.back()->mapToGlobal(m_resolveButtons.back()->rect().bottomLeft()));
-    });
+    };
+    m_retry = add(tr("Retry"),
+                  tr("Applies the transaction again. To change an old or incoming value first, double-click it."),
+                  retrying(std::nullopt));
+    m_resolveButtons = {
+        add(tr("Take theirs"), tr("Applies the transaction. Each row in conflict becomes the incoming one."),
+            retrying(ConflictMethod::Overwrite)),
+        add(tr("Keep ours"), tr("Applies the transaction, but leaves each row in conflict as it is."),
+            retrying(ConflictMethod::Discard)),
+        add(tr("Always…"), tr("Adds a conflict handler, which decides this conflict and later ones."), offerHandlers)};
     buttons->addStretch();
-    connect(add(tr("Delete…"), tr("Passes over the whole transaction.")), &QPushButton::clicked, this, [this] {
+    add(tr("Delete…"), tr("Passes over the whole transaction."), [this] {
         const QueuedError error = m_error.value();
         if (ask(this, tr("Delete this transaction?"),
                 tr("None of the changes of SCN %1 from %2 will be applied here, so the two databases may stay "
@@ -110,6 +92,7 @@ void ErrorView::addButtons(QBoxLayout* buttons) {
             emit settleWanted({error.id, false});
         }
     });
+    return buttons;
 }
 
 void ErrorView::showError(const std::optional<QueuedError>& error) {
@@ -144,8 +127,7 @@ void ErrorView::describe(std::uint64_t from, std::optional<std::uint64_t> chosen
 }
 
 const ChangeDetail* ErrorView::failingChange() const {
-    const auto found = std::find_if(m_detail.changes.begin(), m_detail.changes.end(),
-                                    [](const ChangeDetail& change) { return change.fails; });
+    const auto found = std::ranges::find_if(m_detail.changes, [](const ChangeDetail& change) { return change.fails; });
     return found != m_detail.changes.end() ? &*found : nullptr;
 }
 

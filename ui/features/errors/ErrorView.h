@@ -31,7 +31,7 @@ signals:
     void handlerWanted(const redoweave::QueuedError& error, const redoweave::ConflictHandler& handler);
 
 private:
-    void addButtons(QBoxLayout* buttons);
+    QBoxLayout* makeButtons();
     void describe(std::uint64_t from, std::optional<std::uint64_t> chosen);
     void listChanges(std::optional<std::uint64_t> chosen);
     void showChange();

@@ -4,14 +4,9 @@
 #include "ui/features/errors/ErrorView.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/PanelWidgets.h"
 #include "ui/widgets/TableView.h"
-
-#include <QBoxLayout>
-#include <QPushButton>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -28,9 +23,7 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace, QWidget* parent)
       m_allButtons(new QWidget), m_view(new ErrorView(workspace)), m_message(new ElidedLabel("errorMessage")),
       m_apply(new QPushButton) {
     m_content = sideBySide("errors", makeList(), m_view, 38);
-    QBoxLayout* parts = column(this, 0, 0);
-    parts->addWidget(makeBanner());
-    parts->addWidget(m_content, 1);
+    column(this, 0, 0, {makeBanner(), {m_content, 1}});
     connect(m_table, &TableView::picked, this, [this] {
         showChosen();
         if (const QString id = m_table->selectedIds().value(0); !id.isEmpty()) {
@@ -57,10 +50,8 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace, QWidget* parent)
 }
 
 QWidget* ErrorsPanel::makeList() {
-    auto* retry = new QPushButton(tr("Retry all"));
-    auto* remove = new QPushButton(tr("Delete all…"));
-    connect(retry, &QPushButton::clicked, this, [this] { settle({}); });
-    connect(remove, &QPushButton::clicked, this, [this] {
+    QPushButton* retry = pushButton(tr("Retry all"), [this] { settle({}); });
+    QPushButton* remove = pushButton(tr("Delete all…"), [this] {
         if (ask(this, tr("Delete every queued error?"),
                 tr("Transactions that will never be applied: %1, and any that fail before you answer. This cannot be "
                    "undone.")
@@ -69,15 +60,9 @@ QWidget* ErrorsPanel::makeList() {
             settle({.retry = false});
         }
     });
-    QBoxLayout* buttons = row(m_allButtons, 0, 6);
-    buttons->setContentsMargins(10, 4, 8, 6);
-    buttons->addWidget(retry);
-    buttons->addWidget(remove);
-    buttons->addStretch();
+    row(m_allButtons, {10, 4, 8, 6}, 6, {retry, remove, Stretch{}});
     auto* side = new QWidget;
-    QBoxLayout* parts = column(side, 0, 0);
-    parts->addWidget(m_table, 1);
-    parts->addWidget(m_allButtons);
+    column(side, 0, 0, {{m_table, 1}, m_allButtons});
     return side;
 }
 
@@ -86,11 +71,8 @@ QWidget* ErrorsPanel::makeBanner() {
     setLook(banner, "warning");
     m_apply->setObjectName("applyHandler");
     connect(m_apply, &QPushButton::clicked, this, &ErrorsPanel::applyWanted);
-    QBoxLayout* parts = row(banner, 3, 8);
-    parts->addSpacing(8);
-    parts->addWidget(new IconLabel("info", &Colors::warning, 16));
-    parts->addWidget(m_message, 1);
-    parts->addWidget(m_apply);
+    QBoxLayout* parts =
+        row(banner, 3, 8, {Gap{8}, new IconLabel("info", &Colors::warning, 16), {m_message, 1}, m_apply});
     parts->addWidget(iconChip("dismissError", "close", tr("Dismiss"), [this] { say({}); }));
     banner->hide();
     return banner;
@@ -113,7 +95,7 @@ void ErrorsPanel::showErrorsOf(const std::string& element) {
                selectionNameOf(m_workspace.topology(), error.apply) == element;
     };
     const std::string chosen = m_table->selectedIds().value(0).toStdString();
-    const auto first = std::find_if(m_errors.begin(), m_errors.end(), concerns);
+    const auto first = std::ranges::find_if(m_errors, concerns);
     m_wanted = m_listing.isPending() ? element : std::string();
     if (first != m_errors.end() && std::none_of(first, m_errors.end(), [&](const QueuedError& error) {
             return error.id == chosen && concerns(error);
@@ -181,8 +163,7 @@ void ErrorsPanel::showList() {
 
 void ErrorsPanel::showChosen() {
     const std::string id = m_table->selectedIds().value(0).toStdString();
-    const auto found =
-        std::find_if(m_errors.begin(), m_errors.end(), [&](const QueuedError& error) { return error.id == id; });
+    const auto found = std::ranges::find_if(m_errors, [&](const QueuedError& error) { return error.id == id; });
     m_view->showError(found != m_errors.end() ? std::optional(*found) : std::nullopt);
 }
 
@@ -229,7 +210,7 @@ void ErrorsPanel::followHandlers() {
         return;
     }
     // An apply that has just restarted shows no errors until it has opened its database.
-    const auto ready = std::find_if(m_awaited.begin(), m_awaited.end(), [&](const Awaited& one) {
+    const auto ready = std::ranges::find_if(m_awaited, [&](const Awaited& one) {
         const ApplyStatus* apply = statusIn(m_workspace.snapshot().applies, one.error.apply);
         return hasHandler(monitor.topology(), one.error.apply, one.handler) && apply != nullptr && apply->errors > 0;
     });

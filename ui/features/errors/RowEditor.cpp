@@ -1,15 +1,12 @@
 #include "ui/features/errors/RowEditor.h"
 
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/ChangeDiffView.h"
 #include "ui/widgets/PanelWidgets.h"
 
-#include <QComboBox>
 #include <QGridLayout>
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <QLineEdit>
 #include <QScrollArea>
 
 namespace redoweave::ui {
@@ -39,23 +36,17 @@ QString jsonText(const QString& text) {
     return QString::fromUtf8(QJsonDocument(QJsonArray{text}).toJson(QJsonDocument::Compact)).mid(1).chopped(1);
 }
 
-RowEditor::RowEditor() : m_table(new QComboBox), m_operation(new QComboBox), m_columns(new QScrollArea) {
-    m_table->setObjectName("sendTable");
-    m_table->setAccessibleName(tr("Table"));
+RowEditor::RowEditor()
+    : m_table(makeNamed<QComboBox>("sendTable", tr("Table"))),
+      m_operation(makeNamed<QComboBox>("sendOperation", tr("Operation"))), m_columns(new QScrollArea) {
     m_table->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    m_operation->setObjectName("sendOperation");
-    m_operation->setAccessibleName(tr("Operation"));
     for (const char* operation : {"insert", "update", "delete"}) {
         m_operation->addItem(operationText(operation), operation);
     }
     m_columns->setWidgetResizable(true);
     m_columns->setFocusPolicy(Qt::NoFocus);
-    QBoxLayout* choices = row(nullptr, 0, 6);
-    choices->addWidget(m_operation);
-    choices->addWidget(m_table, 1);
-    QBoxLayout* parts = column(this, 0, 8);
-    parts->addLayout(choices);
-    parts->addWidget(m_columns, 1);
+    QBoxLayout* choices = row(nullptr, 0, 6, {m_operation, {m_table, 1}});
+    column(this, 0, 8, {choices, {m_columns, 1}});
     for (const QComboBox* choice : {m_table, m_operation}) {
         connect(choice, &QComboBox::currentIndexChanged, this, &RowEditor::showColumns);
     }
@@ -65,11 +56,7 @@ RowEditor::RowEditor() : m_table(new QComboBox), m_operation(new QComboBox), m_c
 void RowEditor::setTables(std::vector<TableOutline> tables) {
     if (tables != m_tables) {
         m_tables = std::move(tables);
-        QStringList names;
-        for (const TableOutline& table : m_tables) {
-            names << toQt(table.name);
-        }
-        setChoices(*m_table, names);
+        setChoices(*m_table, nameList(m_tables));
         showColumns();
     }
 }
@@ -86,16 +73,14 @@ void RowEditor::showColumns() {
     grid->setContentsMargins(0, 0, 4, 0);
     int line = 0;
     for (const std::string& name : table->columns) {
-        const bool isKey = std::count(table->key.begin(), table->key.end(), name) > 0;
+        const bool isKey = std::ranges::count(table->key, name) > 0;
         grid->addWidget(plainLabel(toQt(name).left(30), isKey ? "strong" : "muted"), ++line, 0);
         for (const bool old : {true, false}) {
             if (m_operation->currentData() == (old ? "insert" : "delete")) {
                 continue;
             }
             const QString heading = old ? tr("Old value") : tr("New value");
-            auto* editor = new QLineEdit;
-            editor->setObjectName((old ? "old." : "new.") + toQt(name));
-            editor->setAccessibleName(heading + ": " + toQt(name));
+            auto* editor = makeNamed<QLineEdit>((old ? "old." : "new.") + toQt(name), heading + ": " + toQt(name));
             editor->setMaxLength(std::numeric_limits<int>::max());
             editor->setPlaceholderText(isKey ? tr("Key") : tr("Left out"));
             grid->addWidget(editor, line, old ? 1 : 2);

@@ -1,14 +1,11 @@
 #include "ui/features/events/EventsPanel.h"
 
 #include "ui/session/Workspace.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/PanelWidgets.h"
 #include "ui/widgets/TableView.h"
 
-#include <QBoxLayout>
 #include <QDateTime>
-#include <QLineEdit>
 
 namespace redoweave::ui {
 namespace {
@@ -36,18 +33,12 @@ EventsPanel::EventsPanel(Workspace& workspace, QWidget* parent)
                             {{tr("Time"), 165}, {tr("Element"), 180}, {tr("State"), 115}, {tr("Detail")}})) {
     QLineEdit* search = searchBox("eventSearch", tr("Filter"));
     auto* detail = new ElidedLabel("eventDetail");
-    QBoxLayout* parts = column(this, 0, 0);
-    QBoxLayout* tools = toolRow(parts);
-    tools->addWidget(search);
-    tools->addSpacing(8);
-    tools->addWidget(detail, 1);
-    parts->addWidget(m_table);
+    layOutPane(this, {search, Gap{8}, {detail, 1}}, m_table);
     m_table->setPlaceholder(tr("Changes of state and remarks appear here while replication runs."));
     connect(search, &QLineEdit::textChanged, m_table, &TableView::setFilter);
     connect(m_table, &TableView::picked, this, [this, detail] {
         const QString id = m_table->selectedIds().value(0);
-        const auto found =
-            std::find_if(m_events.begin(), m_events.end(), [&](const Event& entry) { return idOf(entry) == id; });
+        const auto found = std::ranges::find_if(m_events, [&](const Event& entry) { return idOf(entry) == id; });
         detail->setLine(found != m_events.end() && found->notice ? noticeText(*found->notice) : QString());
         if (found != m_events.end()) {
             m_workspace.document().select({found->element});
@@ -75,8 +66,8 @@ void EventsPanel::collect() {
     for (const auto& [name, site] : m_workspace.snapshot().sites) {
         if (take(name, site.events)) {
             added = true;
-            std::stable_sort(m_events.begin(), m_events.end(),
-                             [](const Event& left, const Event& right) { return left.time > right.time; });
+            std::ranges::stable_sort(m_events,
+                                     [](const Event& left, const Event& right) { return left.time > right.time; });
         }
     }
     m_events.resize(std::min(m_events.size(), mostKept));

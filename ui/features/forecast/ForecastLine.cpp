@@ -9,9 +9,8 @@ namespace redoweave::ui {
 bool isWorthPlotting(const Forecast& forecast, double seconds) {
     const std::vector<Forecast::Point> curve = cutAt(forecast.curve, seconds);
     // One second's worth of changes is merely in transit.
-    return std::any_of(curve.begin(), curve.end(), [&](const Forecast::Point& point) {
-        return point.messages > std::max(forecast.inflow.messages, 1.0);
-    });
+    return std::ranges::any_of(
+        curve, [&](const Forecast::Point& point) { return point.messages > std::max(forecast.inflow.messages, 1.0); });
 }
 
 std::vector<ChartPoint> forecastLine(const Forecast& forecast, TimeSpan span, bool inBytes, bool ifPaused) {

@@ -56,7 +56,7 @@ void ChartTimeline::setLength(double length) {
 }
 
 void ChartTimeline::zoom(int steps, double around) {
-    const std::ptrdiff_t index = std::find(lengths.begin(), lengths.end(), m_length) - lengths.begin() - steps;
+    const std::ptrdiff_t index = std::ranges::find(lengths, m_length) - lengths.begin() - steps;
     if (index >= 0 && index < std::ssize(lengths)) {
         const double after = (span().to - around) / m_length;
         m_length = lengths[static_cast<std::size_t>(index)];
@@ -137,8 +137,8 @@ std::vector<ChartPoint> ChartTimeline::line(const SeriesKey& key) const {
     std::vector<ChartPoint> points;
     if (const auto stored = m_stored.find(key); stored != m_stored.end() && ours > shown.from) {
         points = lineOf(stored->second, std::min(ours, shown.to + 2 * m_storedBucket), m_storedBucket);
-        const auto first = std::partition_point(points.begin(), points.end(),
-                                                [&](const ChartPoint& point) { return point.time < shown.from; });
+        const auto first =
+            std::ranges::partition_point(points, [&](const ChartPoint& point) { return point.time < shown.from; });
         points.erase(points.begin(), first == points.begin() || first == points.end() ? first : std::prev(first));
     }
     const std::vector<ChartPoint> recent = history.series(key, shown, bucket);

@@ -176,8 +176,7 @@ std::vector<TimeSpan> spansOf(const std::vector<ChartPoint>& line) {
 }
 
 std::optional<ChartPoint> pointAt(const std::vector<ChartPoint>& line, double time, double reach) {
-    const auto next =
-        std::partition_point(line.begin(), line.end(), [time](const ChartPoint& point) { return point.time < time; });
+    const auto next = std::ranges::partition_point(line, [time](const ChartPoint& point) { return point.time < time; });
     const bool hasNext = next != line.end() && !std::isnan(next->value);
     const bool hasLast = next != line.begin() && !std::isnan(std::prev(next)->value);
     if (!hasNext && !hasLast) {

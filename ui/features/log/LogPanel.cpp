@@ -4,20 +4,15 @@
 #include "ui/inspector/Tasks.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/ChangeDiffView.h"
 #include "ui/widgets/PanelWidgets.h"
 #include "ui/widgets/TableView.h"
 
 #include <QAction>
-#include <QBoxLayout>
 #include <QClipboard>
-#include <QComboBox>
 #include <QGuiApplication>
-#include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -30,15 +25,17 @@ constexpr qsizetype longestShown = 20'000;
 
 LogPanel::LogPanel(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace), m_pager(workspace.monitor()),
-      m_captures(chooser("logCapture", tr("Capture"), 220)), m_tables(new QComboBox),
+      m_captures(chooser("logCapture", tr("Capture"), 220)),
+      m_tables(tableChooser("logTable", tr("Table"), tr("All tables"), 150)),
       m_search(searchBox("logSearch", tr("Search the SQL"))), m_status(new ElidedLabel("logStatus", "muted")),
       m_follow(chip("logLive", tr("Live"))),
       m_table(new TableView(
           "log", tr("Log"),
           {{tr("SCN"), 76}, {tr("Time"), 84}, {tr("Table"), 110}, {tr("Operation"), 84}, {tr("Redo SQL")}})) {
-    QBoxLayout* parts = column(this, 0, 0);
-    addTools(toolRow(parts));
-    parts->addWidget(sideBySide("log", m_table, makeDetails(), 64), 1);
+    setUpTools();
+    layOutPane(this,
+               {m_captures, m_tables, m_search, {m_status, 1}, m_older.front(), m_older.back(), m_newer, m_follow},
+               {sideBySide("log", m_table, makeDetails(), 64), 1});
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_table->installEventFilter(this);
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
@@ -66,13 +63,7 @@ LogPanel::LogPanel(Workspace& workspace, QWidget* parent)
     showPage();
 }
 
-void LogPanel::addTools(QBoxLayout* tools) {
-    m_tables->setObjectName("logTable");
-    m_tables->setAccessibleName(tr("Table"));
-    m_tables->setEditable(true);
-    m_tables->setInsertPolicy(QComboBox::NoInsert);
-    m_tables->lineEdit()->setPlaceholderText(tr("All tables"));
-    m_tables->setFixedWidth(150);
+void LogPanel::setUpTools() {
     m_status->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     const auto going = [this](void (LogPager::*turn)()) {
         return [this, turn] {
@@ -91,22 +82,15 @@ void LogPanel::addTools(QBoxLayout* tools) {
             m_pager.showNewest();
         }
     });
-    for (QWidget* tool : std::initializer_list<QWidget*>{m_captures, m_tables, m_search, m_status, m_older.front(),
-                                                         m_older.back(), m_newer, m_follow}) {
-        tools->addWidget(tool, tool == m_status ? 1 : 0);
-    }
 }
 
 QWidget* LogPanel::makeDetails() {
     m_details = new QWidget;
-    QBoxLayout* parts = column(m_details, 0, 0);
-    parts->setContentsMargins(10, 2, 8, 4);
+    QBoxLayout* parts = column(m_details, {10, 2, 8, 4}, 0);
     for (const Direction direction : {Direction::Redo, Direction::Undo}) {
         const bool redo = direction == Direction::Redo;
         const QString title = redo ? tr("Redo SQL") : tr("Undo SQL");
-        auto* text = new QPlainTextEdit;
-        text->setObjectName(redo ? "redoSql" : "undoSql");
-        text->setAccessibleName(title);
+        auto* text = makeNamed<QPlainTextEdit>(redo ? "redoSql" : "undoSql", title);
         text->setReadOnly(true);
         text->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         text->setFrameShape(QFrame::NoFrame);
@@ -115,8 +99,7 @@ QWidget* LogPanel::makeDetails() {
         text->document()->setDocumentMargin(0);
         QToolButton* button =
             chip(redo ? "copyRedo" : "copyUndo", tr("Copy the SQL"), [this, direction] { copy(direction); });
-        QBoxLayout* heading = row(nullptr, 0, 0);
-        heading->addWidget(plainLabel(title, "strong"), 1);
+        QBoxLayout* heading = row(nullptr, 0, 0, {{plainLabel(title, "strong"), 1}});
         if (redo) {
             heading->addWidget(iconChip("logTrace", "search", tr("Trace this row"), [this] { trace(); }));
             heading->addWidget(iconChip("logRewind", "rewind", tr("Rewind to here…"), [this] { rewind(); }));
@@ -158,10 +141,7 @@ void LogPanel::refresh() {
     if (!isVisible()) {
         return;
     }
-    QStringList captures;
-    for (const auto& [name, capture] : m_workspace.snapshot().captures) {
-        captures << toQt(name);
-    }
+    const QStringList captures = keyList(m_workspace.snapshot().captures);
     setChoices(*m_captures, captures);
     m_captures->setEnabled(!captures.isEmpty());
     if (m_captures->currentText().toStdString() != m_pager.filter().capture) {
@@ -217,10 +197,7 @@ void LogPanel::showPage() {
             m_table->scrollToBottom();
         }
         if (m_tablesSeen.size() != tablesBefore) {
-            QStringList tables{QString()};
-            std::transform(m_tablesSeen.begin(), m_tablesSeen.end(), std::back_inserter(tables), toQt);
-            tables.removeDuplicates();
-            setChoices(*m_tables, tables);
+            setChoices(*m_tables, QStringList{QString()} + distinct(toQtList(m_tablesSeen)));
         }
     }
     showSelection();

@@ -6,7 +6,6 @@
 
 #include <set>
 
-class QBoxLayout;
 class QComboBox;
 class QLineEdit;
 class QPlainTextEdit;
@@ -33,7 +32,7 @@ protected:
 private:
     enum class Direction { Redo, Undo };
 
-    void addTools(QBoxLayout* tools);
+    void setUpTools();
     QWidget* makeDetails();
     void refresh();
     void followSelection();

@@ -3,16 +3,12 @@
 #include "ui/inspector/Tasks.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/ChangeDiffView.h"
 #include "ui/widgets/PanelWidgets.h"
 #include "ui/widgets/TableView.h"
 
-#include <QBoxLayout>
-#include <QComboBox>
 #include <QPlainTextEdit>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -59,20 +55,14 @@ QueuePanel::QueuePanel(Workspace& workspace, QWidget* parent)
                              {tr("Kind"), 130},
                              {tr("Held for"), 130},
                              {tr("Message")}})),
-      m_line(new QPlainTextEdit) {
+      m_line(makeNamed<QPlainTextEdit>("queuedLine", tr("Message"))) {
     m_send->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_status->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_line->setObjectName("queuedLine");
-    m_line->setAccessibleName(tr("Message"));
     m_line->setReadOnly(true);
     m_line->setFrameShape(QFrame::NoFrame);
     setLook(m_line, "code");
-    QBoxLayout* parts = column(this, 0, 0);
-    QBoxLayout* tools = toolRow(parts);
-    for (QWidget* tool : std::initializer_list<QWidget*>{m_queues, m_send, m_status, m_older, m_newer}) {
-        tools->addWidget(tool, tool == m_status ? 1 : 0);
-    }
-    parts->addWidget(sideBySide("queue", m_table, m_line, 72), 1);
+    layOutPane(this, {m_queues, m_send, {m_status, 1}, m_older, m_newer},
+               {sideBySide("queue", m_table, m_line, 72), 1});
 
     connect(m_table, &TableView::picked, this, &QueuePanel::showSelection);
     connect(m_queues, &QComboBox::textActivated, this, [this](const QString& queue) {
@@ -111,10 +101,7 @@ void QueuePanel::refresh() {
     if (!isVisible()) {
         return;
     }
-    QStringList queues;
-    for (const QueueSpec& queue : m_workspace.monitor().topology().allQueues()) {
-        queues << toQt(queue.name);
-    }
+    const QStringList queues = nameList(m_workspace.monitor().topology().allQueues());
     setChoices(*m_queues, queues);
     m_queues->setEnabled(!queues.isEmpty());
     m_send->setEnabled(!queues.isEmpty());

@@ -7,12 +7,9 @@
 #include "ui/theme/Dialogs.h"
 #include "ui/widgets/PanelWidgets.h"
 
-#include <QComboBox>
 #include <QFormLayout>
-#include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPointer>
-#include <QPushButton>
 #include <QShortcut>
 #include <QStackedWidget>
 #include <QTime>
@@ -66,32 +63,24 @@ void addField(QFormLayout& fields, const char* name, const QString& label, QWidg
 
 SendForm::SendForm(Workspace& workspace, const std::string& queue, QWidget* parent)
     : QDialog(parent), m_workspace(workspace), m_queue(new QComboBox), m_kind(new QComboBox), m_tag(new QLineEdit),
-      m_pages(new QStackedWidget), m_text(new QPlainTextEdit), m_row(new RowEditor), m_directory(new QComboBox),
-      m_file(new QLineEdit), m_help(paragraph({}, "muted")), m_result(paragraph({})),
-      m_send(new QPushButton(tr("Send"))) {
+      m_pages(new QStackedWidget), m_text(makeNamed<QPlainTextEdit>("sendText", tr("Message"))), m_row(new RowEditor),
+      m_directory(new QComboBox), m_file(new QLineEdit), m_help(paragraph({}, "muted")), m_result(paragraph({})),
+      m_send(pushButton(tr("Send"), [this] { send(); })) {
     setObjectName("sendForm");
-    setWindowTitle(tr("Send a message") + " – Redoweave");
-    setAttribute(Qt::WA_DeleteOnClose);
-    resize(520, 440);
+    setUpForm(*this, tr("Send a message"), {520, 440});
     auto* fields = new QFormLayout;
     addField(*fields, "sendQueue", tr("Queue"), m_queue);
     addField(*fields, "sendKind", tr("Payload"), m_kind);
     addField(*fields, "sendTag", tr("Tag"), m_tag);
     m_kind->addItems({tr("Text"), "JSON", tr("Bytes"), tr("Row change (LCR)"), tr("File")});
     m_tag->setPlaceholderText(tr("Optional, for rules to match"));
-    m_text->setObjectName("sendText");
-    m_text->setAccessibleName(tr("Message"));
     m_text->setTabChangesFocus(true);
     setLook(m_text, "script");
     m_pages->addWidget(m_text);
     m_pages->addWidget(m_row);
     m_pages->addWidget(makeFilePage());
     m_result->setObjectName("sendResult");
-    QBoxLayout* parts = column(this, 18, 10);
-    parts->addLayout(fields);
-    parts->addWidget(m_pages, 1);
-    parts->addWidget(m_help);
-    parts->addLayout(formFoot(*this, m_result, m_send));
+    column(this, 18, 10, {fields, {m_pages, 1}, m_help, formFoot(*this, m_result, m_send)});
 
     followWorkspace();
     if (const std::vector<std::string> members = instancesOf(m_draft.groups, queue); !members.empty()) {
@@ -105,7 +94,6 @@ SendForm::SendForm(Workspace& workspace, const std::string& queue, QWidget* pare
     m_text->setFocus();
     connect(m_queue, &QComboBox::currentIndexChanged, this, &SendForm::showKind);
     connect(m_kind, &QComboBox::currentIndexChanged, this, &SendForm::showKind);
-    connect(m_send, &QPushButton::clicked, this, &SendForm::send);
     connect(new QShortcut({"Ctrl+Return"}, this), &QShortcut::activated, m_send, &QPushButton::click);
     connect(&workspace, &Workspace::refreshed, this, &SendForm::followWorkspace);
     connect(&workspace.document(), &Document::replaced, this, &QDialog::reject);
@@ -118,10 +106,9 @@ QWidget* SendForm::makeFilePage() {
     fields->setContentsMargins({});
     addField(*fields, "sendDirectory", tr("Directory"), m_directory);
     addField(*fields, "sendFile", tr("File"), m_file);
-    auto* choose = new QPushButton(tr("Choose a file…"));
+    QPushButton* choose = pushButton(tr("Choose a file…"), [this] { chooseSentFile(); });
     choose->setAutoDefault(false);
     fields->addRow(QString(), choose);
-    connect(choose, &QPushButton::clicked, this, &SendForm::chooseSentFile);
     return page;
 }
 
@@ -140,22 +127,14 @@ void SendForm::followWorkspace() {
         return;
     }
     m_draft = expanded(m_workspace.topology());
-    QStringList queues;
-    for (const QueueSpec& queue : m_draft.allQueues()) {
-        queues << toQt(queue.name);
-    }
-    setChoices(*m_queue, queues);
+    setChoices(*m_queue, nameList(m_draft.allQueues()));
     showKind();
 }
 
 void SendForm::showKind() {
     const std::string queue = m_queue->currentText().toStdString();
-    QStringList directories;
-    if (const NodeSpec* node = m_draft.nodeOfQueue(queue)) {
-        for (const auto& [name, folder] : node->directories) {
-            directories << toQt(name);
-        }
-    }
+    const NodeSpec* node = m_draft.nodeOfQueue(queue);
+    const QStringList directories = node != nullptr ? keyList(node->directories) : QStringList();
     setChoices(*m_directory, directories);
     m_row->setTables(tablesFor(m_workspace, m_draft, queue));
     m_pages->setCurrentIndex(std::max(m_kind->currentIndex() - static_cast<int>(Payload::Bytes), 0));

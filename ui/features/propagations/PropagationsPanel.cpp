@@ -4,14 +4,9 @@
 #include "ui/features/forecast/ForecastCache.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/PanelWidgets.h"
 #include "ui/widgets/TableView.h"
-
-#include <QBoxLayout>
-#include <QLineEdit>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -33,7 +28,7 @@ QString remarkOn(const PropagationStatus& wire) {
 }
 
 TableCell levelCell(const QString& text, double number, WarningLevel warningLevel) {
-    TableCell cell = numberCell(text, number, &Colors::text);
+    TableCell cell = numberCell(text, number);
     if (warningLevel != WarningLevel::None) {
         cell = numberCell(text, number, warningLevel == WarningLevel::Error ? &Colors::error : &Colors::warning);
         cell.icon = warningLevel == WarningLevel::Error ? "failed" : "warning";
@@ -86,12 +81,7 @@ PropagationsPanel::PropagationsPanel(Workspace& workspace, QWidget* parent)
     QBoxLayout* buttons = row(m_buttons, 0, 4);
     buttons->addWidget(chip("switchOn", tr("Switch on"), [this] { switchSelected(true); }));
     buttons->addWidget(chip("switchOff", tr("Switch off"), [this] { switchSelected(false); }));
-    QBoxLayout* parts = column(this, 0, 0);
-    QBoxLayout* tools = toolRow(parts);
-    tools->addWidget(search);
-    tools->addWidget(m_buttons);
-    tools->addStretch();
-    parts->addWidget(m_table);
+    layOutPane(this, {search, m_buttons, Stretch{}}, m_table);
 
     m_table->setPlaceholder(tr("Wire two nodes on the canvas to make a propagation."));
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
@@ -107,9 +97,8 @@ PropagationsPanel::PropagationsPanel(Workspace& workspace, QWidget* parent)
         }
         m_workspace.document().select(names);
     });
-    connect(&m_table->rows(), &RowsModel::toggled, this, [this](const QString& id) {
-        m_workspace.setSwitch(id.toStdString(), !m_workspace.switchOf(id.toStdString()).on);
-    });
+    connect(&m_table->rows(), &RowsModel::toggled, this,
+            [this](const QString& id) { m_workspace.flipSwitch(id.toStdString()); });
     connect(&workspace, &Workspace::refreshed, this, &PropagationsPanel::refresh);
 }
 

@@ -4,15 +4,9 @@
 #include "engine/runtime/Session.h"
 #include "engine/topology/Groups.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/PanelWidgets.h"
 #include "ui/widgets/TableView.h"
-
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QLabel>
-#include <QPushButton>
 
 namespace redoweave::ui {
 namespace {
@@ -30,38 +24,26 @@ RetireForm::RetireForm(Workspace& workspace, std::string node, QWidget* parent)
       m_result(paragraph({})),
       m_left(new TableView("undelivered", tr("Not yet delivered"),
                            {{tr("From")}, {tr("To"), 150}, {tr("Messages"), 110}, {tr("Errors"), 80}})),
-      m_go(new QPushButton(tr("Retire"))), m_giveUp(new QPushButton(tr("Discard the rest"))) {
-    setWindowTitle(tr("Retire") + " – Redoweave");
-    setAttribute(Qt::WA_DeleteOnClose);
-    resize(580, 400);
+      m_go(pushButton(tr("Retire"), [this] { begin(); })), m_giveUp(new QPushButton(tr("Discard the rest"))) {
+    setUpForm(*this, tr("Retire"), {580, 400});
     m_result->setObjectName("retireResult");
     setLook(m_left, "boxed");
     m_left->setPlaceholder(tr("What has yet to be delivered appears here."));
     m_go->setDefault(true);
     m_giveUp->setAutoDefault(false);
     m_giveUp->hide();
-    auto* close = new QPushButton(tr("Close"));
-    QBoxLayout* foot = row(nullptr, 0, 6);
-    foot->addWidget(m_giveUp);
-    foot->addStretch();
-    foot->addWidget(close);
-    foot->addWidget(m_go);
-    QBoxLayout* parts = column(this, 18, 10);
-    parts->addWidget(paragraph(tr("Retire %1").arg(toQt(m_node)), "title"));
-    parts->addWidget(paragraph(
+    auto* close = pushButton(tr("Close"), [this] { reject(); });
+    QBoxLayout* foot = row(nullptr, 0, 6, {m_giveUp, Stretch{}, close, m_go});
+    QLabel* title = paragraph(tr("Retire %1").arg(toQt(m_node)), "title");
+    QLabel* advice = paragraph(
         tr("First stop the programs that write to it. This waits until its changes have reached their targets, and "
            "those on their way to it are applied. It then takes the node and its wires out of the file on every site, "
-           "and deletes what was kept for it. Its database stays.")));
-    parts->addWidget(m_member);
-    parts->addWidget(m_left, 1);
-    parts->addWidget(m_result);
-    parts->addLayout(foot);
-    connect(m_go, &QPushButton::clicked, this, &RetireForm::begin);
+           "and deletes what was kept for it. Its database stays."));
+    column(this, 18, 10, {title, advice, m_member, {m_left, 1}, m_result, foot});
     connect(m_giveUp, &QPushButton::clicked, this, [this] {
         m_givingUp = true;
         m_giveUp->hide();
     });
-    connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(&workspace.document(), &Document::replaced, this, &QDialog::reject);
     offerMembers();
 }
@@ -105,56 +87,48 @@ void RetireForm::begin() {
     await();
 }
 
+template <typename Step, typename Done>
+void RetireForm::run(Step step, Done done) {
+    const auto job = [step, retirement = m_retirement, file = m_workspace.topology().file] {
+        return std::invoke(step, *retirement, *engineOf(file));
+    };
+    m_worker.post(
+        job, [this, done](const auto& outcome) { outcome.failure ? fail(*outcome.failure) : done(outcome.value); });
+}
+
 void RetireForm::await() {
-    m_worker.post([retirement = m_retirement,
-                   file = m_workspace.topology().file] { return retirement->undrained(*engineOf(file)); },
-                  [this](const JobResult<std::optional<Retirement::RetireReport>>& outcome) {
-                      if (outcome.failure) {
-                          fail(*outcome.failure);
-                          return;
-                      }
-                      if (!outcome.value || m_givingUp) {
-                          release();
-                          return;
-                      }
-                      QStringList lines{
-                          tr("Waiting. Whatever is switched off or has failed on these ways has to run first.")};
-                      for (const auto& [site, notice] : outcome.value->sites) {
-                          lines << noticeText(notice);
-                      }
-                      showResult(m_result, lines.join("\n"), false);
-                      list(outcome.value->left);
-                      m_giveUp->show();
-                      QTimer::singleShot(200, this, &RetireForm::await);
-                  });
+    run(&Retirement::undrained, [this](const std::optional<Retirement::RetireReport>& report) {
+        if (!report || m_givingUp) {
+            release();
+            return;
+        }
+        QStringList lines{tr("Waiting. Whatever is switched off or has failed on these ways has to run first.")};
+        for (const auto& [site, notice] : report->sites) {
+            lines << noticeText(notice);
+        }
+        showResult(m_result, lines.join("\n"), false);
+        list(report->left);
+        m_giveUp->show();
+        QTimer::singleShot(200, this, &RetireForm::await);
+    });
 }
 
 void RetireForm::release() {
     m_giveUp->hide();
-    m_worker.post([retirement = m_retirement,
-                   file = m_workspace.topology().file] { return retirement->release(*engineOf(file)); },
-                  [this](const JobResult<Retirement::RetireReport>& outcome) {
-                      if (outcome.failure) {
-                          fail(*outcome.failure);
-                          return;
-                      }
-                      const Retirement::RetireReport& report = outcome.value;
-                      QStringList lines{report.left.empty()
-                                            ? tr("%1 has been retired.").arg(toQt(m_node))
-                                            : tr("%1 has been retired, and these were discarded.").arg(toQt(m_node))};
-                      for (const auto& [capture, applies] : m_retirement->routesThrough()) {
-                          lines << tr("%1 no longer reaches %2.")
-                                       .arg(toQt(capture), listText(toQtList({applies.begin(), applies.end()})));
-                      }
-                      for (const auto& [site, notice] : report.sites) {
-                          lines << tr("Site %1 still has it, so retire it there too.").arg(toQt(site)) + " " +
-                                       noticeText(notice);
-                      }
-                      showResult(m_result, lines.join("\n"), !report.sites.empty());
-                      m_left->setPlaceholder(tr("Nothing was discarded."));
-                      list(report.left);
-                      m_go->hide();
-                  });
+    run(&Retirement::release, [this](const Retirement::RetireReport& report) {
+        QStringList lines{report.left.empty() ? tr("%1 has been retired.").arg(toQt(m_node))
+                                              : tr("%1 has been retired, and these were discarded.").arg(toQt(m_node))};
+        for (const auto& [capture, applies] : m_retirement->routesThrough()) {
+            lines << tr("%1 no longer reaches %2.").arg(toQt(capture), listText(toQtList(applies)));
+        }
+        for (const auto& [site, notice] : report.sites) {
+            lines << tr("Site %1 still has it, so retire it there too.").arg(toQt(site)) + " " + noticeText(notice);
+        }
+        showResult(m_result, lines.join("\n"), !report.sites.empty());
+        m_left->setPlaceholder(tr("Nothing was discarded."));
+        list(report.left);
+        m_go->hide();
+    });
 }
 
 void RetireForm::list(const std::vector<Undelivered>& held) {

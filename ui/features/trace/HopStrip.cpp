@@ -3,13 +3,10 @@
 #include "ui/inspector/Tasks.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/PanelWidgets.h"
 
-#include <QBoxLayout>
 #include <QPainter>
-#include <QToolButton>
 
 namespace redoweave::ui {
 
@@ -24,12 +21,7 @@ HopStrip::HopStrip(Workspace& workspace, QWidget* parent) : QWidget(parent) {
     for (QToolButton* button : {split, select}) {
         button->setStyleSheet("padding: 0 4px");
     }
-    QBoxLayout* parts = row(this, 0, 7);
-    parts->setContentsMargins(14, 1, 8, 0);
-    parts->addWidget(icon);
-    parts->addWidget(text, 1);
-    parts->addWidget(split);
-    parts->addWidget(select);
+    row(this, {14, 1, 8, 0}, 7, {icon, {text, 1}, split, select});
     setFixedHeight(fontMetrics().height() + 10);
 
     connect(&workspace, &Workspace::refreshed, this, [=, this, &workspace] {

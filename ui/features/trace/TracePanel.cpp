@@ -9,15 +9,9 @@
 #include "ui/features/trace/TraceStepView.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/Widgets.h"
 #include "ui/widgets/ChangeDiffView.h"
 #include "ui/widgets/PanelWidgets.h"
 #include "ui/widgets/TableView.h"
-
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QLineEdit>
-#include <QToolButton>
 
 #include <utility>
 
@@ -65,29 +59,19 @@ bool isStop(const TraceStep& step) {
 } // namespace
 
 TracePanel::TracePanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_tables(new QComboBox),
+    : QWidget(parent), m_workspace(workspace), m_tables(tableChooser("traceTable", tr("Table"), tr("Table"), 170)),
       m_key(searchBox("traceKey", tr("Key, such as 7 or id = 7"))), m_remarks(new ElidedLabel("traceRemarks", "muted")),
       m_steps(new TableView("traceSteps", tr("Trace"),
                             {{tr("Change"), 135}, {tr("Element"), 140}, {tr("Outcome"), 105}, {tr("Why")}})),
       m_view(new TraceStepView) {
-    m_tables->setObjectName("traceTable");
-    m_tables->setAccessibleName(tr("Table"));
-    m_tables->setEditable(true);
-    m_tables->setInsertPolicy(QComboBox::NoInsert);
-    m_tables->lineEdit()->setPlaceholderText(tr("Table"));
-    m_tables->setFixedWidth(170);
     m_key->setMaxLength(std::numeric_limits<int>::max());
     m_key->setFixedWidth(230);
     m_key->setToolTip(plainTip(tr("A value for each column of the key, with commas between. Name the columns to go by "
                                   "others, as in email = ann@example.com. Put text that has a comma in 'quotes'.")));
     m_remarks->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    QBoxLayout* parts = column(this, 0, 0);
-    QBoxLayout* tools = toolRow(parts);
-    tools->addWidget(m_tables);
-    tools->addWidget(m_key);
-    tools->addWidget(chip("traceStart", tr("Trace", "verb"), [this] { traceTyped(); }));
-    tools->addWidget(m_remarks, 1);
-    parts->addWidget(sideBySide("trace", m_steps, m_view, 58), 1);
+    layOutPane(this,
+               {m_tables, m_key, chip("traceStart", tr("Trace", "verb"), [this] { traceTyped(); }), {m_remarks, 1}},
+               {sideBySide("trace", m_steps, m_view, 58), 1});
 
     connect(m_key, &QLineEdit::returnPressed, this, &TracePanel::traceTyped);
     connect(m_tables->lineEdit(), &QLineEdit::returnPressed, m_key, qOverload<>(&QWidget::setFocus));
@@ -126,9 +110,7 @@ void TracePanel::listTables() {
     QStringList names;
     for (const CaptureSpec& capture : m_workspace.topology().captures) {
         if (const DatabaseSummary* database = m_workspace.checker().databaseOf(capture.node)) {
-            for (const TableSummary& table : database->tables) {
-                names << toQt(table.name);
-            }
+            names << nameList(database->tables);
         }
     }
     names.removeDuplicates();
@@ -195,16 +177,14 @@ void TracePanel::showTrace(Trace trace) {
                              {reasonText(step), step.notes.empty() ? &Colors::muted : &Colors::text}}});
         }
     }
-    QStringList remarks;
-    std::transform(m_trace.remarks.begin(), m_trace.remarks.end(), std::back_inserter(remarks), noticeText);
+    const QStringList remarks = toQtList(m_trace.remarks, noticeText);
     m_remarks->setLine(rows.empty() ? QString() : remarks.join(' '));
     m_steps->setPlaceholder(remarks.join('\n'));
     m_steps->setHeaderHidden(rows.empty());
     m_steps->setRows(std::move(rows));
     if (!m_trace.changes.empty()) {
         const std::vector<TraceStep>& steps = m_trace.changes.back().steps;
-        const auto stop =
-            static_cast<std::size_t>(std::find_if(steps.begin(), steps.end() - 1, isStop) - steps.begin());
+        const auto stop = static_cast<std::size_t>(std::ranges::find_if(steps - 1, isStop) - steps.begin());
         m_steps->select({idOf(m_trace.changes.size() - 1, stop)});
     }
     showChosen();

@@ -5,9 +5,6 @@
 #include "ui/widgets/ChangeDiffView.h"
 #include "ui/widgets/TableView.h"
 
-#include <QBoxLayout>
-#include <QLabel>
-
 namespace redoweave::ui {
 namespace {
 
@@ -30,25 +27,19 @@ QString cellTextOf(const std::vector<ChangeDetail>& changes, const std::string& 
     if (!changes.empty()) {
         values << literalIn(changes.back().old, column) << literalIn(changes.back().incoming, column);
     }
-    values.removeAll(QString());
-    values.removeDuplicates();
+    values = distinct(values);
     return values.isEmpty() ? "—" : values.join(" → ");
 }
 
 QString titleOf(const std::vector<ChangeDetail>& changes) {
-    QStringList parts;
-    for (const ChangeDetail& change : changes) {
-        parts << operationText(change.operation) + ' ' + toQt(change.table);
-    }
-    return parts.join(", ");
+    const auto title = [](const ChangeDetail& one) { return operationText(one.operation) + ' ' + toQt(one.table); };
+    return toQtList(changes, title).join(", ");
 }
 
 } // namespace
 
 QString reasonText(const TraceStep& step) {
-    QStringList sentences;
-    std::transform(step.notes.begin(), step.notes.end(), std::back_inserter(sentences), noticeText);
-    return sentences.isEmpty() ? ruleLine(step) : sentences.join(' ');
+    return step.notes.empty() ? ruleLine(step) : toQtList(step.notes, noticeText).join(' ');
 }
 
 TraceStepView::TraceStepView() : m_words(paragraph({})), m_values(new TableView("traceValues", tr("Values"), {})) {
@@ -58,14 +49,11 @@ TraceStepView::TraceStepView() : m_words(paragraph({})), m_values(new TableView(
     m_words->setAlignment(Qt::AlignTop);
     m_words->setMaximumHeight(4 * fontMetrics().lineSpacing() + 8);
     m_values->setSelectionBehavior(QAbstractItemView::SelectItems);
-    QBoxLayout* parts = column(this, 0, 0);
-    parts->addWidget(m_words);
-    parts->addWidget(m_values, 1);
+    column(this, 0, 0, {m_words, {m_values, 1}});
 }
 
 void TraceStepView::showStep(const TraceStep& step) {
-    QStringList words{step.notes.empty() ? QString() : reasonText(step), ruleLine(step)};
-    words.removeAll(QString());
+    const QStringList words = withoutEmpty({step.notes.empty() ? QString() : reasonText(step), ruleLine(step)});
     m_words->setText(words.join('\n'));
     m_words->setToolTip(plainTip(m_words->text()));
     m_words->setVisible(!words.isEmpty());
