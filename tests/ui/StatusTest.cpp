@@ -3,7 +3,7 @@
 #include "engine/topology/StateFolder.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Desk.h"
-#include "ui/theme/LineBreaks.h"
+#include "ui/theme/Wording.h"
 
 #include <mutex>
 

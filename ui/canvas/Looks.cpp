@@ -5,7 +5,6 @@
 #include "ui/document/ElementEdits.h"
 #include "ui/features/compare/VerificationStatusText.h"
 #include "ui/features/forecast/ForecastCache.h"
-#include "ui/session/RuleAlerts.h"
 #include "ui/session/SiteStates.h"
 
 #include <algorithm>

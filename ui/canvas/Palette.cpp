@@ -67,6 +67,7 @@ void setDragImage(QDrag& drag, const Topology& piece, double pixelRatio) {
 
 Palette::Palette(Contents contents, QWidget* parent) : QListWidget(parent), m_contents(contents) {
     setLook(this, "palette");
+    setIconSize({18, 18});
     setDragDropMode(DragOnly);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     viewport()->setCursor(Qt::OpenHandCursor);
@@ -80,7 +81,6 @@ Palette::Palette(Contents contents, QWidget* parent) : QListWidget(parent), m_co
 void Palette::addKinds() {
     setObjectName("nodes");
     setAccessibleName(tr("Palette"));
-    setIconSize({18, 18});
     constexpr int rowHeight = 26;
     const auto add = [this](const char* icon, Tone tone, const QString& title, const QString& purpose) {
         auto* entry = new QListWidgetItem(themedIcon(icon, tone), title, this);
@@ -110,7 +110,6 @@ void Palette::addKinds() {
 void Palette::addTemplates() {
     setObjectName("templates");
     setAccessibleName(tr("Templates"));
-    setIconSize({18, 18});
     setMinimumHeight(24);
     for (const Template& pattern : templates()) {
         auto* entry = new QListWidgetItem(themedIcon(pattern.name, &Colors::accent), pattern.title, this);

@@ -8,6 +8,20 @@
 
 namespace redoweave::ui {
 
+namespace {
+
+/// Returns `item`. If it is null, it is first made from `arguments` and added to the scene.
+template <typename Item, typename... Arguments>
+Item& ensured(QGraphicsScene& scene, std::unique_ptr<Item>& item, const Arguments&... arguments) {
+    if (!item) {
+        item = std::make_unique<Item>(arguments...);
+        scene.addItem(item.get());
+    }
+    return *item;
+}
+
+} // namespace
+
 Scene::Scene(Workspace& workspace, QObject* parent) : QGraphicsScene(parent), m_workspace(workspace) {
     setSceneRect(-canvasReach, -canvasReach, 2 * canvasReach, 2 * canvasReach);
     setItemIndexMethod(NoIndex);
@@ -139,26 +153,18 @@ void Scene::mirrorStructure() {
     });
     std::erase_if(m_wires,
                   [this](const auto& entry) { return named(m_mirrored.propagations, entry.first) == nullptr; });
-    for (const NodeSpec& spec : m_mirrored.nodes) {
-        std::unique_ptr<NodeItem>& item = m_nodes[spec.name];
-        if (!item) {
-            item = std::make_unique<NodeItem>(spec.name, [this] {
-                if (!m_mirroring) {
-                    m_routing.start(0); // Once for all the nodes that move together.
-                }
-            });
-            addItem(item.get());
+    const auto moved = [this] {
+        if (!m_mirroring) {
+            m_routing.start(0); // Once for all the nodes that move together.
         }
+    };
+    for (const NodeSpec& spec : m_mirrored.nodes) {
         const CanvasPoint position = spec.position.value_or(CanvasPoint());
-        item->setPos(position.x, position.y);
+        ensured(*this, m_nodes[spec.name], spec.name, moved).setPos(position.x, position.y);
     }
     for (const PropagationSpec& spec : m_mirrored.propagations) {
-        if (Wire& wire = m_wires[spec.name]; !wire.line) {
-            wire.line = std::make_unique<WireItem>(spec.name);
-            wire.badge = std::make_unique<BadgeItem>(spec.name);
-            addItem(wire.line.get());
-            addItem(wire.badge.get());
-        }
+        ensured(*this, m_wires[spec.name].line, spec.name);
+        ensured(*this, m_wires[spec.name].badge, spec.name);
     }
 }
 
@@ -166,14 +172,9 @@ void Scene::hangTabs() {
     for (const NodeSpec& spec : m_mirrored.nodes) {
         QPointF place = node(spec.name)->pos() + QPointF(0, geometry::card.bottom() - geometry::tab.bottom());
         for (const std::string& name : tabsOf(m_mirrored, spec.name)) {
-            std::unique_ptr<NodeItem>& item = m_nodes[name];
-            if (!item) {
-                item = std::make_unique<NodeItem>(name, nullptr);
-                addItem(item.get());
-            }
             place.ry() += tabPitch;
-            if (item->isTab()) {
-                item->setPos(place);
+            if (NodeItem& item = ensured(*this, m_nodes[name], name, nullptr); item.isTab()) {
+                item.setPos(place);
             }
         }
     }
@@ -191,12 +192,7 @@ void Scene::frameSites() {
     }
     std::erase_if(m_frames, [&](const auto& entry) { return !areas.contains(entry.first); });
     for (const auto& [site, area] : areas) {
-        std::unique_ptr<FrameItem>& item = m_frames[site];
-        if (!item) {
-            item = std::make_unique<FrameItem>();
-            addItem(item.get());
-        }
-        item->enclose(area);
+        ensured(*this, m_frames[site]).enclose(area);
     }
 }
 

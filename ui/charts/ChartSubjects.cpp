@@ -17,9 +17,7 @@ namespace {
 std::map<std::string, QColor> destinationColors(const Workspace& workspace) {
     std::map<std::string, QColor> found;
     for (const PropagationSpec& wire : workspace.topology().propagations) {
-        if (!found.contains(wire.to)) {
-            found[wire.to] = workspace.colorOf(wire.name);
-        }
+        found.try_emplace(wire.to, workspace.colorOf(wire.name));
     }
     return found;
 }

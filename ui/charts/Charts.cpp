@@ -274,24 +274,22 @@ void Charts::showCrosshair() {
 void Charts::exportCsv() {
     // Take the data before the dialog opens, since a live span moves on meanwhile.
     const QString text = csvOf(m_timeline, admitted(), metricsOf(m_view, m_inBytes));
-    if (const auto file =
-            chooseFile(this, tr("Export"), FileKind::Csv, FileUse::Replace, suggestion(m_workspace, ".csv"))) {
-        write(*file, "\xEF\xBB\xBF" + text.toUtf8()); // Without the BOM, spreadsheets misread Chinese names.
-    }
+    exportAs(FileKind::Csv, ".csv",
+             "\xEF\xBB\xBF" + text.toUtf8()); // Without the BOM, spreadsheets misread Chinese names.
 }
 
 void Charts::exportPng() {
     QBuffer picture;
     m_picture->grab().save(&picture, "PNG");
-    if (const auto file =
-            chooseFile(this, tr("Export"), FileKind::Png, FileUse::Replace, suggestion(m_workspace, ".png"))) {
-        write(*file, picture.data());
-    }
+    exportAs(FileKind::Png, ".png", picture.data());
 }
 
-void Charts::write(const std::filesystem::path& file, const QByteArray& bytes) {
+void Charts::exportAs(FileKind kind, const char* extension, const QByteArray& bytes) {
     try {
-        replaceFile(file, bytes.toStdString());
+        if (const auto file =
+                chooseFile(this, tr("Export"), kind, FileUse::Replace, suggestion(m_workspace, extension))) {
+            replaceFile(*file, bytes.toStdString());
+        }
     } catch (const Error& error) {
         emit m_workspace.failed(error.notice());
     }

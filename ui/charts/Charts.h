@@ -10,6 +10,7 @@ namespace redoweave::ui {
 class ElidedLabel;
 class Legend;
 class Plot;
+enum class FileKind;
 
 /// The Charts pane: up to three plots on one time axis, with a legend. It redraws only while visible. The Workspace
 /// must outlive it.
@@ -46,7 +47,8 @@ private:
     bool addForecasts(PlotContent& content) const;
     void showCrosshair();
     [[nodiscard]] std::vector<ChartSubject> admitted() const;
-    void write(const std::filesystem::path& file, const QByteArray& bytes);
+    /// Asks for a file, and writes `bytes` to it.
+    void exportAs(FileKind kind, const char* extension, const QByteArray& bytes);
 
     Workspace& m_workspace;
     ChartTimeline m_timeline;

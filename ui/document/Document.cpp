@@ -41,8 +41,6 @@ Document::Document() {
     m_undo.setUndoLimit(500);
 }
 
-Document::~Document() = default;
-
 void Document::clear() {
     m_parseProblems.clear();
     m_stamp.clear();

@@ -16,7 +16,6 @@ class Document final : public QObject {
 
 public:
     Document();
-    ~Document() override;
 
     [[nodiscard]] const Topology& topology() const { return m_topology; }
     /// The topology as last read from or written to the file.

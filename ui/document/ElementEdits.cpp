@@ -147,13 +147,7 @@ QueueLimits* limitsOf(Topology& topology, const std::string& queue) {
 }
 
 std::vector<std::string> clientsOf(const Topology& topology, const std::string& queue) {
-    std::vector<std::string> names;
-    for (const ClientSpec& client : topology.clients) {
-        if (client.queue == queue) {
-            names.push_back(client.name);
-        }
-    }
-    return names;
+    return namesOn(topology.clients, queue, &ClientSpec::queue);
 }
 
 std::vector<std::string> tabsOf(const Topology& topology, const std::string& node) {

@@ -40,12 +40,14 @@ QString roleIcon(Role role);
 /// The icon of the node's role, unless its back end has its own.
 QString iconOf(const Topology& topology, const NodeSpec& node);
 
-/// The names of the captures, applies or further queues that are on `node`.
-template <typename List>
-std::vector<std::string> namesOn(const List& list, const std::string& node) {
+/// The names of the captures, applies or further queues that are on the node `host`, or of the elements whose
+/// other `key` names it.
+template <typename Spec>
+std::vector<std::string> namesOn(const std::vector<Spec>& list, const std::string& host,
+                                 std::string Spec::*key = &Spec::node) {
     std::vector<std::string> names;
-    for (const auto& element : list) {
-        if (element.node == node) {
+    for (const Spec& element : list) {
+        if (element.*key == host) {
             names.push_back(element.name);
         }
     }

@@ -187,8 +187,7 @@ CanvasPoint nextPlace(const Topology& topology) {
     }
     const NodeSpec& last = topology.nodes.back();
     const CanvasPoint place = last.position.value_or(CanvasPoint());
-    const bool target =
-        std::ranges::any_of(topology.applies, [&](const ApplySpec& apply) { return apply.node == last.name; });
+    const bool target = !namesOn(topology.applies, last.name).empty();
     return freePlace(topology, {place.x + (target ? 0 : columnPitch), place.y});
 }
 

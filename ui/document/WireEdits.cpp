@@ -32,6 +32,22 @@ std::string forwarderOn(const Topology& topology, const Route& route, const Rout
     return {};
 }
 
+/// The nodes with an apply that must stop forwarding so that no change arrives by two routes. Empty if no change does,
+/// or if stopping would not help.
+std::vector<std::string> forwardersToStop(Topology topology) {
+    std::vector<std::string> nodes;
+    while (const auto routes = doubleRoute(topology)) {
+        std::string node = forwarderOn(topology, routes->first, routes->second);
+        node = node.empty() ? forwarderOn(topology, routes->second, routes->first) : node;
+        if (node.empty()) {
+            return {};
+        }
+        stopForwarding(topology, {node});
+        nodes.push_back(node);
+    }
+    return nodes;
+}
+
 bool leadsTo(const Topology& topology, const std::string& from, const std::string& to) {
     Names reached{from};
     for (std::vector<std::string> open{from}; !open.empty();) {
@@ -89,20 +105,6 @@ std::string addWire(Topology& topology, const std::string& from, const std::stri
     std::string name = unusedName(topology, from + "_to_" + to);
     topology.propagations.push_back({.name = name, .from = from, .to = to});
     return name;
-}
-
-std::vector<std::string> forwardersToStop(Topology topology) {
-    std::vector<std::string> nodes;
-    while (const auto routes = doubleRoute(topology)) {
-        std::string node = forwarderOn(topology, routes->first, routes->second);
-        node = node.empty() ? forwarderOn(topology, routes->second, routes->first) : node;
-        if (node.empty()) {
-            return {};
-        }
-        stopForwarding(topology, {node});
-        nodes.push_back(node);
-    }
-    return nodes;
 }
 
 void stopForwarding(Topology& topology, const std::vector<std::string>& nodes) {

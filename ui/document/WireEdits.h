@@ -17,9 +17,6 @@ WireObstacle obstacleToWire(const Topology& topology, const std::string& from, c
 /// Adds a propagation, and the capture and apply that it needs. Returns its name.
 std::string addWire(Topology& topology, const std::string& from, const std::string& to);
 
-/// The nodes with an apply that must stop forwarding so that no change arrives by two routes. Empty if no change does,
-/// or if stopping would not help.
-std::vector<std::string> forwardersToStop(Topology topology);
 void stopForwarding(Topology& topology, const std::vector<std::string>& nodes);
 
 } // namespace redoweave::ui

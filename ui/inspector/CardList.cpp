@@ -1,5 +1,4 @@
 #include "ui/inspector/CardList.h"
-#include "ui/theme/LineBreaks.h"
 
 #include <QLineEdit>
 #include <QMouseEvent>

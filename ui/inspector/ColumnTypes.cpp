@@ -67,22 +67,22 @@ void fillMenu(QMenu& menu, Form& form, const std::string& apply) {
 
 void addColumnTypes(Form& form, const std::string& apply) {
     const Workspace& workspace = form.workspace();
-    const auto visit = [&workspace, apply](const auto& take) {
-        for (const auto& table : specPath(&Topology::applies, apply).valueIn(workspace.topology()).columnTypes) {
-            for (const auto& entry : table.second) {
-                take(toQt(table.first + "." + entry.first), typeField(apply, table.first, entry.first));
+    const auto types = [&workspace, apply] {
+        std::vector<std::pair<QString, FormField<std::string>>> fields;
+        for (const auto& [table, columns] :
+             specPath(&Topology::applies, apply).valueIn(workspace.topology()).columnTypes) {
+            for (const auto& [name, type] : columns) {
+                fields.emplace_back(toQt(table + "." + name), typeField(apply, table, name));
             }
         }
+        return fields;
     };
-    form.addSection(
-        [visit] {
-            QStringList labels;
-            visit([&](const QString& label, const FormField<std::string>& /*field*/) { labels << label; });
-            return labels.join('\n');
-        },
-        [visit](Form& section) {
-            visit([&](const QString& label, const FormField<std::string>& field) { addType(section, label, field); });
-        });
+    form.addSection([types] { return keyList(types()).join('\n'); },
+                    [types](Form& section) {
+                        for (const auto& [label, field] : types()) {
+                            addType(section, label, field);
+                        }
+                    });
     QPushButton* button =
         linkButton(themedIcon("add", &Colors::accent), Text::tr("Choose a column's type"), apply + ".column_types");
     button->setMenu(new QMenu(button));

@@ -1,7 +1,6 @@
 #include "ui/inspector/Form.h"
 
 #include "ui/theme/Icons.h"
-#include "ui/theme/LineBreaks.h"
 
 #include <QApplication>
 #include <QLineEdit>

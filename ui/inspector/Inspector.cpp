@@ -3,7 +3,6 @@
 #include "ui/features/check/ProblemOffers.h"
 #include "ui/inspector/CardList.h"
 #include "ui/inspector/Pages.h"
-#include "ui/theme/LineBreaks.h"
 
 #include <QComboBox>
 #include <QScrollArea>

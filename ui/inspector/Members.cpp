@@ -63,13 +63,9 @@ void addMemberList(Form& form, const std::string& element) {
         QObject::connect(&table->rows(), &RowsModel::toggled, table,
                          [&workspace](const QString& id) { workspace.flipSwitch(id.toStdString()); });
         section.follow([&workspace, element, members, table] {
-            std::vector<TableRow> rows;
-            for (const std::string& member : members()) {
-                rows.push_back(rowOf(workspace, element, member));
-            }
+            table->setRows(members(), [&](const std::string& member) { return rowOf(workspace, element, member); });
             constexpr int mostShown = 8;
-            const int shown = std::min(static_cast<int>(rows.size()), mostShown);
-            table->setRows(std::move(rows));
+            const int shown = std::min(table->rows().rowCount(), mostShown);
             table->setFixedHeight(table->header()->sizeHint().height() + shown * table->sizeHintForRow(0) + 6);
         });
     };

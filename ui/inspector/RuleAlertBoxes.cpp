@@ -1,4 +1,3 @@
-#include "ui/session/RuleAlerts.h"
 
 #include "ui/features/check/ProblemOffers.h"
 #include "ui/inspector/Pages.h"

@@ -1,7 +1,6 @@
 #include "ui/session/Diagnosis.h"
 
 #include "ui/features/compare/VerificationStatusText.h"
-#include "ui/session/RuleAlerts.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Wording.h"
 

@@ -64,6 +64,24 @@ std::map<std::string, std::uint64_t> errorCountsIn(const Snapshot& snapshot) {
     return counts;
 }
 
+std::map<std::string, std::vector<Notice>> ruleAlertsIn(const Snapshot& snapshot) {
+    std::map<std::string, std::vector<Notice>> alerts;
+    const auto add = [&](const std::string& element, const std::vector<Notice>& notices) {
+        for (const Notice& notice : notices) {
+            alerts[element].push_back(notice);
+        }
+    };
+    for (const auto& [name, capture] : snapshot.captures) {
+        add(name, capture.alerts);
+    }
+    for (const auto& [name, apply] : snapshot.applies) {
+        for (const auto& [node, origin] : apply.origins) {
+            add(name, origin.alerts);
+        }
+    }
+    return alerts;
+}
+
 Workspace::Workspace() : m_forecasts(std::make_unique<ForecastCache>()) {
     m_refresh.setSingleShot(true);
     connect(&m_refresh, &QTimer::timeout, this, [this] {
@@ -71,31 +89,33 @@ Workspace::Workspace() : m_forecasts(std::make_unique<ForecastCache>()) {
         compareDraft();
         emit refreshed();
     });
-    const auto refresh = [this] { m_refresh.start(0); };
-    for (const auto signal : {&Document::changed, &Document::fileChanged}) {
-        connect(&m_document, signal, this, [this] { m_keychain.follow(topology()); });
-    }
-    connect(&m_keychain, &Keychain::changed, &m_checker, &Checker::recheck);
-    connect(&m_document, &Document::changed, this, [this] { m_checker.check(topology()); });
-    connect(&m_document, &Document::changed, this, refresh);
-    connect(&m_document, &Document::changed, this, [this] { ++m_revision; });
-    connect(&m_checker, &Checker::updated, this, [this] { ++m_revision; });
-    connect(&m_monitor, &Monitor::updated, this, &Workspace::timeCopies);
-    connect(&m_document, &Document::selectionChanged, this, refresh);
+    connect(&m_document, &Document::changed, this, [this] {
+        m_keychain.follow(topology());
+        m_checker.check(topology());
+        m_colors.follow(topology().propagations);
+        ++m_revision;
+        refreshSoon();
+    });
+    connect(&m_document, &Document::fileChanged, this, [this] {
+        m_keychain.follow(topology());
+        m_monitor.follow(m_document.saved());
+    });
     connect(&m_document, &Document::replaced, this, [this] {
         m_history = RecentHistory();
         m_colors = WireColors();
         m_colors.follow(topology().propagations);
     });
-    connect(&m_document, &Document::changed, this, [this] { m_colors.follow(topology().propagations); });
-    connect(&m_document, &Document::fileChanged, this, [this] { m_monitor.follow(m_document.saved()); });
-    connect(&m_checker, &Checker::updated, this, refresh);
-    connect(&m_monitor, &Monitor::updated, this, &Workspace::record);
-    connect(&m_monitor, &Monitor::updated, this, &Workspace::followSites);
-    connect(&m_monitor, &Monitor::updated, this, refresh);
+    connect(&m_document, &Document::selectionChanged, this, &Workspace::refreshSoon);
+    connect(&m_keychain, &Keychain::changed, &m_checker, &Checker::recheck);
+    connect(&m_checker, &Checker::updated, this, [this] { ++m_revision; });
+    connect(&m_checker, &Checker::updated, this, &Workspace::refreshSoon);
+    for (const auto slot :
+         {&Workspace::timeCopies, &Workspace::record, &Workspace::followSites, &Workspace::refreshSoon}) {
+        connect(&m_monitor, &Monitor::updated, this, slot);
+    }
     connect(&m_monitor, &Monitor::failed, this, &Workspace::failed);
     connect(&m_monitor, &Monitor::refused, &m_checker, &Checker::recheck);
-    refresh();
+    refreshSoon();
 }
 
 Workspace::~Workspace() = default;

@@ -53,6 +53,10 @@ std::optional<Backlog> backlogOf(const Snapshot& snapshot, const std::string& el
 /// The applies and clients that have queued errors, and how many.
 std::map<std::string, std::uint64_t> errorCountsIn(const Snapshot& snapshot);
 
+/// The rule alerts of each capture and apply that has any: a rule that no longer protects anything, rows that wait for
+/// a decision, or a target that holds what edited rules no longer allow.
+std::map<std::string, std::vector<Notice>> ruleAlertsIn(const Snapshot& snapshot);
+
 /// The model behind all panes: the document, its problems, the engine's status and recent history. Panes depend on it
 /// and never on one another, and redraw on refreshed(). Use it on the GUI thread; Monitor and Checker do the blocking
 /// work on their workers. It must outlive the panes.

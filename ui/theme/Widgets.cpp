@@ -1,7 +1,6 @@
 #include "ui/theme/Widgets.h"
 
 #include "ui/theme/Icons.h"
-#include "ui/theme/LineBreaks.h"
 #include "ui/theme/Wording.h"
 
 #include <QCoreApplication>

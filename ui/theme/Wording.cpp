@@ -4,6 +4,7 @@
 #include <QLocale>
 #include <QTranslator>
 
+#include <QRegularExpression>
 #include <cmath>
 
 namespace redoweave::ui {
@@ -105,6 +106,20 @@ QString durationText(double seconds) {
 
 QString sizeText(std::uint64_t bytes) {
     return QLocale().formattedDataSize(static_cast<qint64>(bytes), 1, QLocale::DataSizeTraditionalFormat);
+}
+
+QString breakable(const QString& text) {
+    // A line may break after a slash or a hyphen as it is.
+    static const QRegularExpression longWord(R"([\w.]{24,})");
+    static const QRegularExpression part(R"(([^_]{0,16}_|[^_]{16})(?=.))");
+    QString broken;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& word : longWord.globalMatch(text)) {
+        broken +=
+            text.mid(done, word.capturedStart() - done) + word.captured().replace(part, QStringLiteral("\\1\u200b"));
+        done = word.capturedEnd();
+    }
+    return broken + text.mid(done);
 }
 
 QString plainTip(const QString& text) {

@@ -70,6 +70,8 @@ QString shortCountText(double count);
 QString durationText(double seconds);
 QString sizeText(std::uint64_t bytes);
 
+/// Returns `text` with zero-width spaces inside long words, such as names and paths, so that a label can wrap them.
+QString breakable(const QString& text);
 /// Escapes `text` for a tool tip, where Qt would otherwise guess whether it is HTML.
 QString plainTip(const QString& text);
 

@@ -4,7 +4,6 @@
 #include "ui/theme/Wording.h"
 #include "ui/widgets/TableView.h"
 
-#include <QHeaderView>
 #include <QRegularExpression>
 
 #include <cmath>

@@ -1,7 +1,6 @@
 #include "ui/widgets/PanelWidgets.h"
 
 #include "ui/theme/Icons.h"
-#include "ui/theme/LineBreaks.h"
 #include "ui/theme/Wording.h"
 
 #include <QDialog>

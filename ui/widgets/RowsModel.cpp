@@ -4,7 +4,7 @@
 #include "ui/theme/Wording.h"
 
 #include <QFont>
-#include <QSet>
+#include <QHash>
 
 namespace redoweave::ui {
 namespace {

@@ -3,6 +3,7 @@
 #include "ui/widgets/RowsModel.h"
 
 #include <QTreeView>
+#include <algorithm>
 
 class QSortFilterProxyModel;
 
@@ -25,6 +26,13 @@ public:
     [[nodiscard]] RowsModel& rows() const { return *m_rows; }
     void setColumns(const std::vector<TableViewColumn>& columns);
     void setRows(std::vector<TableRow> rows);
+    /// A row for each of `items`.
+    template <typename Items, typename RowOf>
+    void setRows(const Items& items, const RowOf& rowOf) {
+        std::vector<TableRow> made;
+        std::ranges::transform(items, std::back_inserter(made), rowOf);
+        setRows(std::move(made));
+    }
     /// Wraps long values onto several lines, since they often differ only towards their ends.
     void wrapValues();
     /// What to show while there are no rows.

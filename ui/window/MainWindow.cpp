@@ -155,14 +155,10 @@ void MainWindow::addToolBarOf(const Actions& actions) {
             m_toolBar->addAction(actions.named(name));
         }
     }
-    m_toolBar->addWidget(makeStatus());
-}
-
-QWidget* MainWindow::makeStatus() {
     auto* status = new QWidget;
     status->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     row(status, 4, 6, {{m_draft, 1}, m_summaryIcon, m_summary});
-    return status;
+    m_toolBar->addWidget(status);
 }
 
 void MainWindow::addWelcome(const Actions& actions) {

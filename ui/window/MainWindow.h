@@ -39,7 +39,6 @@ protected:
 private:
     void addToolBarOf(const Actions& actions);
     void addWelcome(const Actions& actions);
-    QWidget* makeStatus();
     void showTopologyPage();
     void chooseLanguage(const QString& name);
     void rememberLayout();

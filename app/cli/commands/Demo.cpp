@@ -7,6 +7,7 @@
 #include "engine/platform/TemporaryFolder.h"
 #include "engine/topology/file/TopologyFile.h"
 
+#include <algorithm>
 #include <array>
 #include <fmt/core.h>
 
@@ -36,9 +37,7 @@ bool catchUp(Client& engine) {
     }
     if (passage != BarrierOutcome::Reached && !stopRequested()) {
         complain("error: The targets did not catch up.");
-        for (const std::string& trouble : troublesIn(engine.snapshot())) {
-            complain(trouble);
-        }
+        std::ranges::for_each(troublesIn(engine.snapshot()), complain);
     }
     return passage == BarrierOutcome::Reached;
 }

@@ -5,7 +5,6 @@
 #include "engine/features/check/Check.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Sites.h"
-#include "engine/topology/Spelling.h"
 #include "engine/topology/StoredNames.h"
 
 #include <fmt/core.h>

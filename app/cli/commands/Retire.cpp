@@ -11,6 +11,7 @@
 #include "engine/topology/StateFolder.h"
 #include "engine/topology/file/TopologyFile.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <thread>
 
@@ -117,9 +118,7 @@ Exit retire(const Arguments& arguments, const Topology& /*expanded*/) {
                              arguments.node));
         list(*undrained, complain);
         if (!arguments.discard) {
-            for (const std::string& trouble : troublesIn(engine->snapshot())) {
-                complain(trouble);
-            }
+            std::ranges::for_each(troublesIn(engine->snapshot()), complain);
             complain("Nothing was changed. Stop what writes to it, and switch on or mend what stands in the way. To "
                      "lose the rest, add --discard.");
             return Exit::Problem;

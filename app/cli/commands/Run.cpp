@@ -3,6 +3,7 @@
 #include "app/cli/output/Report.h"
 #include "engine/platform/Signals.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <thread>
 
@@ -34,9 +35,7 @@ Exit conclude(const Arguments& arguments, const BarrierState& end, const Snapsho
     }
     if (end.passage == BarrierOutcome::Blocked) {
         complain("error: Not caught up. The rest waits for: " + awaitedIn(end, snapshot) + ".");
-        for (const std::string& trouble : troublesIn(snapshot)) {
-            complain(trouble);
-        }
+        std::ranges::for_each(troublesIn(snapshot), complain);
     } else if (end.passage == BarrierOutcome::Held) {
         say("Caught up as far as the switches and schedules allow. The rest waits for: " + awaitedIn(end, snapshot) +
             ".");

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace redoweave::cli {
@@ -89,9 +90,7 @@ void sayVerifications(const Snapshot& snapshot, const Groups& groups) {
         }
     }
     saySection(rows, 4, groups);
-    for (const std::string& remark : remarks) {
-        say(remark);
-    }
+    std::ranges::for_each(remarks, say);
 }
 
 void sayTables(const Snapshot& snapshot, const Groups& groups) {
@@ -198,9 +197,7 @@ void sayForecasts(const std::map<std::string, Forecast>& forecasts, const Groups
         }
     }
     saySection(rows, 2, groups);
-    for (const std::string& warning : warnings) {
-        say(warning);
-    }
+    std::ranges::for_each(warnings, say);
 }
 
 /// What a monitoring system should hear of. A switch that is off is somebody's choice, until a threshold is crossed.

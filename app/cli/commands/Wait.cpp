@@ -4,6 +4,7 @@
 #include "engine/base/Error.h"
 #include "engine/base/notices/Control.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <thread>
 
@@ -52,9 +53,7 @@ public:
 
     void explain(const std::string& opening) const {
         complain(fmt::format("{} {}.", opening, m_engine ? m_awaited : "an engine to run " + m_file.string()));
-        for (const std::string& trouble : stuck() || !m_engine ? m_troubles : troublesOfSites()) {
-            complain(trouble);
-        }
+        std::ranges::for_each(stuck() || !m_engine ? m_troubles : troublesOfSites(), complain);
     }
 
 private:

@@ -26,26 +26,29 @@ Checker::Checker() {
     connect(&m_retry, &QTimer::timeout, this, &Checker::recheck);
     m_delay.setSingleShot(true);
     m_delay.setInterval(50);
-    connect(&m_delay, &QTimer::timeout, this, [this] {
-        // An unresponsive server makes a round slow, so the worker skips queued rounds that are outdated.
-        const int round = m_round;
-        m_worker.post([this, round, topology = m_topology,
-                       site = m_chosenSite] { return round == m_round ? examine(topology, site) : CheckResult(); },
-                      [this, round](const JobResult<CheckResult>& outcome) {
-                          if (round == m_round) {
-                              m_finished = round;
-                              m_result = outcome.value;
-                              if (outcome.failure) {
-                                  m_result.problems.push_back({Severity::Error, *outcome.failure});
-                              } else {
-                                  m_structure = m_result.structure;
-                              }
-                              if (std::ranges::any_of(m_result.problems, isOutOfReach)) {
-                                  m_retry.start();
-                              }
-                              emit updated();
-                          }
-                      });
+    connect(&m_delay, &QTimer::timeout, this, &Checker::startRound);
+}
+
+void Checker::startRound() {
+    // An unresponsive server makes a round slow, so the worker skips queued rounds that are outdated.
+    const int round = m_round;
+    const auto job = [this, round, topology = m_topology, site = m_chosenSite] {
+        return round == m_round ? examine(topology, site) : CheckResult();
+    };
+    m_worker.post(job, [this, round](const JobResult<CheckResult>& outcome) {
+        if (round == m_round) {
+            m_finished = round;
+            m_result = outcome.value;
+            if (outcome.failure) {
+                m_result.problems.push_back({Severity::Error, *outcome.failure});
+            } else {
+                m_structure = m_result.structure;
+            }
+            if (std::ranges::any_of(m_result.problems, isOutOfReach)) {
+                m_retry.start();
+            }
+            emit updated();
+        }
     });
 }
 

@@ -54,6 +54,7 @@ private:
         std::set<std::string> elsewhere;
     };
 
+    void startRound();
     CheckResult examine(Topology written, const std::optional<std::string>& chosen);
 
     Topology m_topology;

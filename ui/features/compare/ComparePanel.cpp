@@ -3,15 +3,9 @@
 #include "engine/features/compare/CompareRunner.h"
 #include "engine/runtime/Session.h"
 #include "engine/topology/Groups.h"
-#include "engine/topology/Spelling.h"
-#include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
-#include "ui/theme/Wording.h"
 #include "ui/widgets/ChangeDiffView.h"
-#include "ui/widgets/PanelWidgets.h"
-#include "ui/widgets/TableView.h"
 
-#include <QHeaderView>
 #include <QProgressBar>
 
 namespace redoweave::ui {
@@ -61,8 +55,8 @@ QString introText() {
 
 } // namespace
 
-ComparePanel::ComparePanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_applies(chooser("compareApply", tr("Apply", "noun"), 240)),
+ComparePanel::ComparePanel(Workspace& workspace)
+    : Panel(workspace), m_applies(chooser("compareApply", tr("Apply", "noun"), 240)),
       m_start(chip("startCompare", tr("Compare"), [this] { start(false); })),
       m_cancel(chip("cancelCompare", tr("Cancel"), [this] { cancel(); })),
       m_repair(chip("repair", tr("Repair…"), [this] { askToRepair(); })), m_progress(new QProgressBar),
@@ -82,11 +76,6 @@ ComparePanel::ComparePanel(Workspace& workspace, QWidget* parent)
     connect(m_applies, &QComboBox::textActivated, this, forget);
     connect(m_list, &TableView::picked, this, &ComparePanel::showChosen);
     connect(&workspace.document(), &Document::replaced, this, forget);
-    connect(&workspace, &Workspace::refreshed, this, [this] {
-        if (isVisible()) {
-            refresh();
-        }
-    });
     forget();
 }
 
@@ -94,10 +83,6 @@ ComparePanel::~ComparePanel() {
     if (m_running) {
         *m_running = true;
     }
-}
-
-void ComparePanel::showEvent(QShowEvent* /*event*/) {
-    refresh();
 }
 
 void ComparePanel::refresh() {

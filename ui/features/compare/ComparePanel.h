@@ -1,42 +1,32 @@
 #pragma once
 
 #include "engine/features/compare/CompareCommands.h"
+#include "ui/features/Panel.h"
 #include "ui/session/Worker.h"
-
-#include <QWidget>
 
 #include <atomic>
 #include <memory>
 
-class QComboBox;
 class QProgressBar;
-class QToolButton;
 
 namespace redoweave::ui {
 
-class ElidedLabel;
-class TableView;
-class Workspace;
-
 /// The Compare pane: compares a target with what its rules should have delivered, lists the differing rows, and repairs
 /// them. The comparison runs on the pane's own Worker, and destruction cancels it. The Workspace must outlive the pane.
-class ComparePanel final : public QWidget {
+class ComparePanel final : public Panel {
     Q_OBJECT
 
 public:
-    explicit ComparePanel(Workspace& workspace, QWidget* parent = nullptr);
+    explicit ComparePanel(Workspace& workspace);
     ~ComparePanel() override;
 
     /// Starts comparing an apply, or a node's first apply, unless a comparison is running.
     void compareAt(const std::string& element);
 
-protected:
-    void showEvent(QShowEvent* event) override;
-
 private:
     using Cancellation = std::shared_ptr<std::atomic<bool>>;
 
-    void refresh();
+    void refresh() override;
     void start(bool repair);
     void cancel();
     void askToRepair();
@@ -45,7 +35,6 @@ private:
     void showResult(ComparisonReport report, const QString& status, const QString& placeholder);
     void showChosen();
 
-    Workspace& m_workspace;
     QComboBox* m_applies;
     QToolButton* m_start;
     QToolButton* m_cancel;

@@ -1,12 +1,8 @@
 #include "ui/features/conflicts/ConflictsPanel.h"
 
 #include "ui/session/Diagnosis.h"
-#include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
-#include "ui/theme/Wording.h"
 #include "ui/widgets/ChangeDiffView.h"
-#include "ui/widgets/PanelWidgets.h"
-#include "ui/widgets/TableView.h"
 
 namespace redoweave::ui {
 namespace {
@@ -45,9 +41,8 @@ std::vector<LoggedValue> lossesOf(const ResolvedConflict& conflict) {
 
 } // namespace
 
-ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_request(workspace.monitor()),
-      m_applies(chooser("conflictApply", tr("Apply", "noun"), 240)),
+ConflictsPanel::ConflictsPanel(Workspace& workspace)
+    : Panel(workspace), m_request(workspace.monitor()), m_applies(chooser("conflictApply", tr("Apply", "noun"), 240)),
       m_status(new ElidedLabel("conflictStatus", "muted")), m_newer(iconChip("conflictsNewer", "later", tr("Newer"))),
       m_older(iconChip("conflictsOlder", "earlier", tr("Older"))),
       m_clear(chip("clearConflicts", tr("Clear…"), [this] { clear(); })),
@@ -68,7 +63,7 @@ ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
     });
     connect(m_applies, &QComboBox::textActivated, this, [this](const QString& apply) {
         m_workspace.document().select({apply.toStdString()});
-        refresh();
+        refreshIfVisible();
     });
     connect(m_table, &TableView::picked, this, &ConflictsPanel::showChosen);
     connect(&workspace.document(), &Document::selectionChanged, this, [this] {
@@ -81,18 +76,10 @@ ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
         }
     });
     connect(&workspace.document(), &Document::replaced, this, [this] { m_readFor = {"", 1}; });
-    connect(&workspace, &Workspace::refreshed, this, &ConflictsPanel::refresh);
     showPage();
 }
 
-void ConflictsPanel::showEvent(QShowEvent* /*event*/) {
-    refresh();
-}
-
 void ConflictsPanel::refresh() {
-    if (!isVisible()) {
-        return;
-    }
     QStringList applies;
     for (const auto& [name, apply] : m_workspace.snapshot().applies) {
         if (apply.conflicts > 0) {
@@ -167,9 +154,8 @@ void ConflictsPanel::showPage() {
 }
 
 void ConflictsPanel::showChosen() {
-    const qulonglong number = m_table->selectedIds().value(0).section(' ', 0, 0).toULongLong();
-    const auto found =
-        std::ranges::find_if(m_page, [number](const ResolvedConflict& conflict) { return conflict.number == number; });
+    const std::uint64_t number = m_table->selectedIds().value(0).section(' ', 0, 0).toULongLong();
+    const auto found = std::ranges::find(m_page, number, &ResolvedConflict::number);
     m_diffView->setVisible(found != m_page.end());
     if (found == m_page.end()) {
         m_status->setLine({});

@@ -1,38 +1,27 @@
 #pragma once
 
+#include "ui/features/Panel.h"
 #include "ui/session/EngineRequest.h"
-
-#include <QWidget>
-
-class QComboBox;
-class QToolButton;
 
 namespace redoweave::ui {
 
 class ChangeDiffView;
-class ElidedLabel;
-class TableView;
-class Workspace;
 
 /// The Conflicts pane: pages through an apply's resolved conflicts, each with the values that lost. It queries the
 /// engine only while visible. The Workspace must outlive it.
-class ConflictsPanel final : public QWidget {
+class ConflictsPanel final : public Panel {
     Q_OBJECT
 
 public:
-    explicit ConflictsPanel(Workspace& workspace, QWidget* parent = nullptr);
-
-protected:
-    void showEvent(QShowEvent* event) override;
+    explicit ConflictsPanel(Workspace& workspace);
 
 private:
-    void refresh();
+    void refresh() override;
     void read();
     void showPage();
     void showChosen();
     void clear();
 
-    Workspace& m_workspace;
     EngineRequest m_request;
     std::vector<ResolvedConflict> m_page;
     /// For each page newer than the current one: its last conflict number and its length.

@@ -70,13 +70,11 @@ void CutOverForm::advance(bool caughtUp) {
             if (!form) {
                 return;
             }
-            std::vector<TableRow> rows;
-            rows.reserve(outcome.value.size());
-            for (const auto& [name, last] : outcome.value) {
-                rows.push_back(
-                    {toQt(name), {{toQt(name)}, numberCell(QString::number(last), static_cast<double>(last))}});
-            }
-            form->m_sequences->setRows(std::move(rows));
+            form->m_sequences->setRows(outcome.value, [](const auto& sequence) {
+                const auto& [name, last] = sequence;
+                return TableRow{toQt(name),
+                                {{toQt(name)}, numberCell(QString::number(last), static_cast<double>(last))}};
+            });
             const QString done =
                 caughtUp ? tr("Caught up, and the sequences are up to date.")
                          : tr("The sequences are up to date. No engine is running, so rows may still be on their way.");

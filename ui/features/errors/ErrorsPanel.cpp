@@ -2,11 +2,7 @@
 
 #include "ui/features/conflicts/HandlerMenu.h"
 #include "ui/features/errors/ErrorView.h"
-#include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
-#include "ui/theme/Wording.h"
-#include "ui/widgets/PanelWidgets.h"
-#include "ui/widgets/TableView.h"
 
 namespace redoweave::ui {
 namespace {
@@ -16,8 +12,8 @@ constexpr std::size_t mostListed = 2000;
 
 } // namespace
 
-ErrorsPanel::ErrorsPanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_listing(workspace.monitor()), m_settling(workspace.monitor()),
+ErrorsPanel::ErrorsPanel(Workspace& workspace)
+    : Panel(workspace), m_listing(workspace.monitor()), m_settling(workspace.monitor()),
       m_table(new TableView("errors", tr("Errors"),
                             {{tr("Apply", "noun")}, {tr("Origin")}, {tr("SCN"), 52}, {tr("Table"), 76}})),
       m_allButtons(new QWidget), m_view(new ErrorView(workspace)), m_message(new ElidedLabel("errorMessage")),
@@ -45,7 +41,6 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace, QWidget* parent)
         say({});
         showList();
     });
-    connect(&workspace, &Workspace::refreshed, this, &ErrorsPanel::refresh);
     showList();
 }
 
@@ -86,6 +81,7 @@ void ErrorsPanel::say(const QString& text) {
 
 void ErrorsPanel::showEvent(QShowEvent* /*event*/) {
     m_listedFor.reset();
+    followHandlers();
     refresh();
 }
 
@@ -106,8 +102,7 @@ void ErrorsPanel::showErrorsOf(const std::string& element) {
 }
 
 void ErrorsPanel::refresh() {
-    followHandlers();
-    if (!isVisible() || m_listing.isPending()) {
+    if (m_listing.isPending()) {
         return;
     }
     QStringList outline;
@@ -163,7 +158,7 @@ void ErrorsPanel::showList() {
 
 void ErrorsPanel::showChosen() {
     const std::string id = m_table->selectedIds().value(0).toStdString();
-    const auto found = std::ranges::find_if(m_errors, [&](const QueuedError& error) { return error.id == id; });
+    const auto found = std::ranges::find(m_errors, id, &QueuedError::id);
     m_view->showError(found != m_errors.end() ? std::optional(*found) : std::nullopt);
 }
 

@@ -1,25 +1,19 @@
 #pragma once
 
+#include "ui/features/Panel.h"
 #include "ui/session/EngineRequest.h"
-
-#include <QWidget>
-
-class QPushButton;
 
 namespace redoweave::ui {
 
-class ElidedLabel;
 class ErrorView;
-class TableView;
-class Workspace;
 
 /// The Errors pane: lists the error queues of all applies and clients, and retries or deletes their transactions. It
 /// can also add a conflict handler to the draft, and retry once that is in effect. The Workspace must outlive it.
-class ErrorsPanel final : public QWidget {
+class ErrorsPanel final : public Panel {
     Q_OBJECT
 
 public:
-    explicit ErrorsPanel(Workspace& workspace, QWidget* parent = nullptr);
+    explicit ErrorsPanel(Workspace& workspace);
 
     /// Selects the first error of an apply, or of the applies on a node.
     void showErrorsOf(const std::string& element);
@@ -40,7 +34,8 @@ private:
 
     QWidget* makeList();
     QWidget* makeBanner();
-    void refresh();
+    void track() override { followHandlers(); }
+    void refresh() override;
     void list();
     void showList();
     void showChosen();
@@ -49,7 +44,6 @@ private:
     void followHandlers();
     void say(const QString& text);
 
-    Workspace& m_workspace;
     EngineRequest m_listing;
     EngineRequest m_settling;
     std::vector<QueuedError> m_errors;

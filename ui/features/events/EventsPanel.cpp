@@ -1,10 +1,5 @@
 #include "ui/features/events/EventsPanel.h"
 
-#include "ui/session/Workspace.h"
-#include "ui/theme/Wording.h"
-#include "ui/widgets/PanelWidgets.h"
-#include "ui/widgets/TableView.h"
-
 #include <QDateTime>
 
 namespace redoweave::ui {
@@ -27,8 +22,8 @@ TableRow rowOf(const Event& entry) {
 
 } // namespace
 
-EventsPanel::EventsPanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace),
+EventsPanel::EventsPanel(Workspace& workspace)
+    : Panel(workspace),
       m_table(new TableView("events", tr("Events"),
                             {{tr("Time"), 165}, {tr("Element"), 180}, {tr("State"), 115}, {tr("Detail")}})) {
     QLineEdit* search = searchBox("eventSearch", tr("Filter"));
@@ -38,7 +33,7 @@ EventsPanel::EventsPanel(Workspace& workspace, QWidget* parent)
     connect(search, &QLineEdit::textChanged, m_table, &TableView::setFilter);
     connect(m_table, &TableView::picked, this, [this, detail] {
         const QString id = m_table->selectedIds().value(0);
-        const auto found = std::ranges::find_if(m_events, [&](const Event& entry) { return idOf(entry) == id; });
+        const auto found = std::ranges::find(m_events, id, idOf);
         detail->setLine(found != m_events.end() && found->notice ? noticeText(*found->notice) : QString());
         if (found != m_events.end()) {
             m_workspace.document().select({found->element});
@@ -50,14 +45,9 @@ EventsPanel::EventsPanel(Workspace& workspace, QWidget* parent)
         detail->setLine({});
         list();
     });
-    connect(&workspace, &Workspace::refreshed, this, &EventsPanel::collect);
 }
 
-void EventsPanel::showEvent(QShowEvent* /*event*/) {
-    list();
-}
-
-void EventsPanel::collect() {
+void EventsPanel::track() {
     constexpr std::size_t mostKept = 1000;
     if (!m_workspace.snapshot().running) {
         return;
@@ -90,9 +80,7 @@ bool EventsPanel::take(const std::string& site, const std::vector<Event>& events
 }
 
 void EventsPanel::list() {
-    std::vector<TableRow> rows;
-    std::transform(m_events.begin(), m_events.end(), std::back_inserter(rows), rowOf);
-    m_table->setRows(std::move(rows));
+    m_table->setRows(m_events, rowOf);
     m_unseen = 0;
 }
 

@@ -3,11 +3,7 @@
 #include "engine/api/EnteredValue.h"
 #include "ui/inspector/Tasks.h"
 #include "ui/session/Diagnosis.h"
-#include "ui/session/Workspace.h"
-#include "ui/theme/Wording.h"
 #include "ui/widgets/ChangeDiffView.h"
-#include "ui/widgets/PanelWidgets.h"
-#include "ui/widgets/TableView.h"
 
 #include <QAction>
 #include <QClipboard>
@@ -23,9 +19,8 @@ constexpr qsizetype longestShown = 20'000;
 
 } // namespace
 
-LogPanel::LogPanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_pager(workspace.monitor()),
-      m_captures(chooser("logCapture", tr("Capture"), 220)),
+LogPanel::LogPanel(Workspace& workspace)
+    : Panel(workspace), m_pager(workspace.monitor()), m_captures(chooser("logCapture", tr("Capture"), 220)),
       m_tables(tableChooser("logTable", tr("Table"), tr("All tables"), 150)),
       m_search(searchBox("logSearch", tr("Search the SQL"))), m_status(new ElidedLabel("logStatus", "muted")),
       m_follow(chip("logLive", tr("Live"))),
@@ -59,7 +54,6 @@ LogPanel::LogPanel(Workspace& workspace, QWidget* parent)
     connect(&m_pager, &LogPager::changed, this, &LogPanel::showPage);
     connect(&workspace.document(), &Document::selectionChanged, this, &LogPanel::followSelection);
     connect(&workspace.document(), &Document::replaced, this, [this] { m_pager.setFilter({}); });
-    connect(&workspace, &Workspace::refreshed, this, &LogPanel::refresh);
     showPage();
 }
 
@@ -138,9 +132,6 @@ void LogPanel::followSelection() {
 }
 
 void LogPanel::refresh() {
-    if (!isVisible()) {
-        return;
-    }
     const QStringList captures = keyList(m_workspace.snapshot().captures);
     setChoices(*m_captures, captures);
     m_captures->setEnabled(!captures.isEmpty());

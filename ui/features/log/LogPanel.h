@@ -1,29 +1,21 @@
 #pragma once
 
+#include "ui/features/Panel.h"
 #include "ui/features/log/LogPager.h"
-
-#include <QWidget>
 
 #include <set>
 
-class QComboBox;
-class QLineEdit;
 class QPlainTextEdit;
-class QToolButton;
 
 namespace redoweave::ui {
 
-class ElidedLabel;
-class TableView;
-class Workspace;
-
 /// The Log pane: pages through a capture's archived changes as redo and undo SQL, using a LogPager. It reads only while
 /// visible. The Workspace must outlive it.
-class LogPanel final : public QWidget {
+class LogPanel final : public Panel {
     Q_OBJECT
 
 public:
-    explicit LogPanel(Workspace& workspace, QWidget* parent = nullptr);
+    explicit LogPanel(Workspace& workspace);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -34,7 +26,7 @@ private:
 
     void setUpTools();
     QWidget* makeDetails();
-    void refresh();
+    void refresh() override;
     void followSelection();
     void applyFilter();
     void showPage();
@@ -46,7 +38,6 @@ private:
     void trace();
     [[nodiscard]] const LogEntry* firstSelected() const;
 
-    Workspace& m_workspace;
     LogPager m_pager;
     QTimer m_typing;
     QComboBox* m_captures;

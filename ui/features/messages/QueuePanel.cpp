@@ -2,11 +2,7 @@
 
 #include "ui/inspector/Tasks.h"
 #include "ui/session/Diagnosis.h"
-#include "ui/session/Workspace.h"
-#include "ui/theme/Wording.h"
 #include "ui/widgets/ChangeDiffView.h"
-#include "ui/widgets/PanelWidgets.h"
-#include "ui/widgets/TableView.h"
 
 #include <QPlainTextEdit>
 
@@ -41,9 +37,9 @@ QString figuresOf(const Snapshot& snapshot, const std::string& queue) {
 
 } // namespace
 
-QueuePanel::QueuePanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_request(workspace.monitor()),
-      m_queues(chooser("queueChoice", tr("Queue"), 220)), m_status(new ElidedLabel("queueStatus", "muted")),
+QueuePanel::QueuePanel(Workspace& workspace)
+    : Panel(workspace), m_request(workspace.monitor()), m_queues(chooser("queueChoice", tr("Queue"), 220)),
+      m_status(new ElidedLabel("queueStatus", "muted")),
       m_send(iconChip("queueSend", "send", taskNamed("send").label,
                       [this] { taskNamed("send").run(m_workspace, m_queue, this); })),
       m_older(iconChip("queueOlder", "earlier", tr("Older"), [this] { turnTo(m_skip - pageLength); })),
@@ -67,7 +63,7 @@ QueuePanel::QueuePanel(Workspace& workspace, QWidget* parent)
     connect(m_table, &TableView::picked, this, &QueuePanel::showSelection);
     connect(m_queues, &QComboBox::textActivated, this, [this](const QString& queue) {
         m_workspace.document().select({queue.toStdString()});
-        refresh();
+        refreshIfVisible();
     });
     connect(&workspace.document(), &Document::selectionChanged, this, [this] {
         if (const Names& selection = m_workspace.document().selection(); isVisible() && selection.size() == 1) {
@@ -78,17 +74,16 @@ QueuePanel::QueuePanel(Workspace& workspace, QWidget* parent)
         m_queue.clear();
         turnTo(0);
     });
-    connect(&workspace, &Workspace::refreshed, this, &QueuePanel::refresh);
     showPage();
 }
 
 void QueuePanel::showQueueOf(const std::string& element) {
-    refresh();
+    refreshIfVisible();
     const Topology& topology = m_workspace.monitor().topology();
     const std::string first = m_workspace.instancesOf(element).front();
     const PropagationSpec* wire = named(topology.propagations, first);
     m_queues->setCurrentText(toQt(wire != nullptr ? wire->from : queueOf(topology, first)));
-    refresh();
+    refreshIfVisible();
 }
 
 void QueuePanel::showEvent(QShowEvent* /*event*/) {
@@ -98,9 +93,6 @@ void QueuePanel::showEvent(QShowEvent* /*event*/) {
 }
 
 void QueuePanel::refresh() {
-    if (!isVisible()) {
-        return;
-    }
     const QStringList queues = nameList(m_workspace.monitor().topology().allQueues());
     setChoices(*m_queues, queues);
     m_queues->setEnabled(!queues.isEmpty());

@@ -1,27 +1,21 @@
 #pragma once
 
+#include "ui/features/Panel.h"
 #include "ui/session/EngineRequest.h"
 
 #include <QDeadlineTimer>
-#include <QWidget>
 
-class QComboBox;
 class QPlainTextEdit;
-class QToolButton;
 
 namespace redoweave::ui {
 
-class ElidedLabel;
-class TableView;
-class Workspace;
-
 /// The Queue pane: pages through a queue's messages and whom they are held for, without dequeuing any. It reads only
 /// while visible, and refreshes at most once a second. The Workspace must outlive it.
-class QueuePanel final : public QWidget {
+class QueuePanel final : public Panel {
     Q_OBJECT
 
 public:
-    explicit QueuePanel(Workspace& workspace, QWidget* parent = nullptr);
+    explicit QueuePanel(Workspace& workspace);
 
     /// Shows a queue, or the queue that a client or a wire reads.
     void showQueueOf(const std::string& element);
@@ -30,13 +24,12 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    void refresh();
+    void refresh() override;
     void turnTo(std::uint64_t skip);
     void read();
     void showPage();
     void showSelection();
 
-    Workspace& m_workspace;
     EngineRequest m_request;
     std::string m_queue;
     std::uint64_t m_skip = 0;

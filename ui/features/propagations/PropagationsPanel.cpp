@@ -3,10 +3,6 @@
 #include "ui/canvas/Looks.h"
 #include "ui/features/forecast/ForecastCache.h"
 #include "ui/session/Diagnosis.h"
-#include "ui/session/Workspace.h"
-#include "ui/theme/Wording.h"
-#include "ui/widgets/PanelWidgets.h"
-#include "ui/widgets/TableView.h"
 
 namespace redoweave::ui {
 namespace {
@@ -64,17 +60,17 @@ TableRow rowOf(const Workspace& workspace, const PropagationSpec& spec) {
 
 } // namespace
 
-PropagationsPanel::PropagationsPanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_table(new TableView("propagations", tr("Propagations"),
-                                                                     {{tr("On"), 42},
-                                                                      {tr("Name"), 170},
-                                                                      {tr("Queues"), 150},
-                                                                      {tr("State"), 100},
-                                                                      {tr("Backlog"), 90},
-                                                                      {tr("Size"), 78},
-                                                                      {tr("Lag"), 78},
-                                                                      {tr("Rows/s"), 68},
-                                                                      {tr("Detail")}})),
+PropagationsPanel::PropagationsPanel(Workspace& workspace)
+    : Panel(workspace), m_table(new TableView("propagations", tr("Propagations"),
+                                              {{tr("On"), 42},
+                                               {tr("Name"), 170},
+                                               {tr("Queues"), 150},
+                                               {tr("State"), 100},
+                                               {tr("Backlog"), 90},
+                                               {tr("Size"), 78},
+                                               {tr("Lag"), 78},
+                                               {tr("Rows/s"), 68},
+                                               {tr("Detail")}})),
       m_buttons(new QWidget) {
     QLineEdit* search = searchBox("propagationSearch", tr("Filter"));
     const auto edit = [this](const QString& name) { emit m_workspace.fieldWanted(name.toStdString(), "name"); };
@@ -99,15 +95,10 @@ PropagationsPanel::PropagationsPanel(Workspace& workspace, QWidget* parent)
     });
     connect(&m_table->rows(), &RowsModel::toggled, this,
             [this](const QString& id) { m_workspace.flipSwitch(id.toStdString()); });
-    connect(&workspace, &Workspace::refreshed, this, &PropagationsPanel::refresh);
 }
 
 void PropagationsPanel::offer(QAction* action) {
     m_table->addAction(action);
-}
-
-void PropagationsPanel::showEvent(QShowEvent* /*event*/) {
-    refresh();
 }
 
 void PropagationsPanel::switchSelected(bool on) {
@@ -117,9 +108,6 @@ void PropagationsPanel::switchSelected(bool on) {
 }
 
 void PropagationsPanel::refresh() {
-    if (!isVisible()) {
-        return;
-    }
     std::vector<TableRow> rows;
     QStringList selected;
     for (const PropagationSpec& spec : m_workspace.topology().propagations) {

@@ -1,30 +1,23 @@
 #pragma once
 
-#include <QWidget>
+#include "ui/features/Panel.h"
 
 namespace redoweave::ui {
 
-class TableView;
-class Workspace;
-
 /// The Propagations pane: every wire as a row with its switch, state and figures. It replaces the canvas for a
 /// keyboard, a screen reader or a large topology. The Workspace must outlive it.
-class PropagationsPanel final : public QWidget {
+class PropagationsPanel final : public Panel {
     Q_OBJECT
 
 public:
-    explicit PropagationsPanel(Workspace& workspace, QWidget* parent = nullptr);
+    explicit PropagationsPanel(Workspace& workspace);
 
     void offer(QAction* action); ///< Adds one of the window's actions to the table's context menu.
 
-protected:
-    void showEvent(QShowEvent* event) override;
-
 private:
-    void refresh();
+    void refresh() override;
     void switchSelected(bool on);
 
-    Workspace& m_workspace;
     TableView* m_table;
     QWidget* m_buttons;
 };

@@ -8,10 +8,7 @@
 #include "ui/features/trace/TraceOverlay.h"
 #include "ui/features/trace/TraceStepView.h"
 #include "ui/session/Diagnosis.h"
-#include "ui/session/Workspace.h"
 #include "ui/widgets/ChangeDiffView.h"
-#include "ui/widgets/PanelWidgets.h"
-#include "ui/widgets/TableView.h"
 
 #include <utility>
 
@@ -58,8 +55,8 @@ bool isStop(const TraceStep& step) {
 
 } // namespace
 
-TracePanel::TracePanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_tables(tableChooser("traceTable", tr("Table"), tr("Table"), 170)),
+TracePanel::TracePanel(Workspace& workspace)
+    : Panel(workspace), m_tables(tableChooser("traceTable", tr("Table"), tr("Table"), 170)),
       m_key(searchBox("traceKey", tr("Key, such as 7 or id = 7"))), m_remarks(new ElidedLabel("traceRemarks", "muted")),
       m_steps(new TableView("traceSteps", tr("Trace"),
                             {{tr("Change"), 135}, {tr("Element"), 140}, {tr("Outcome"), 105}, {tr("Why")}})),
@@ -86,7 +83,6 @@ TracePanel::TracePanel(Workspace& workspace, QWidget* parent)
         }
     });
     connect(&workspace.document(), &Document::replaced, this, [this] { clear(introText()); });
-    connect(&workspace, &Workspace::refreshed, this, &TracePanel::listTables);
     clear(introText());
 }
 
@@ -95,7 +91,7 @@ TracePanel::~TracePanel() {
 }
 
 void TracePanel::showEvent(QShowEvent* /*event*/) {
-    listTables();
+    refresh();
     showChosen();
 }
 
@@ -103,8 +99,8 @@ void TracePanel::hideEvent(QHideEvent* /*event*/) {
     emit m_workspace.traced(nullptr);
 }
 
-void TracePanel::listTables() {
-    if (!isVisible() || std::exchange(m_listedRevision, m_workspace.revision()) == m_workspace.revision()) {
+void TracePanel::refresh() {
+    if (std::exchange(m_listedRevision, m_workspace.revision()) == m_workspace.revision()) {
         return;
     }
     QStringList names;

@@ -1,30 +1,22 @@
 #pragma once
 
 #include "engine/features/trace/Trace.h"
-#include "engine/features/trace/TraceCommands.h"
+#include "ui/features/Panel.h"
 #include "ui/session/Worker.h"
-
-#include <QWidget>
 
 #include <stop_token>
 
-class QComboBox;
-class QLineEdit;
-
 namespace redoweave::ui {
 
-class ElidedLabel;
-class TableView;
 class TraceStepView;
-class Workspace;
 
 /// The Trace pane: lists each change to one row, and what each element did with it. The canvas highlights the selected
 /// change. traceRow() runs on the pane's Worker, and destruction stops it. The Workspace must outlive the pane.
-class TracePanel final : public QWidget {
+class TracePanel final : public Panel {
     Q_OBJECT
 
 public:
-    explicit TracePanel(Workspace& workspace, QWidget* parent = nullptr);
+    explicit TracePanel(Workspace& workspace);
     ~TracePanel() override;
 
     void trace(const RowQuery& row);
@@ -37,13 +29,12 @@ private:
     void traceTyped();
     void start(const RowQuery& row);
     void clear(const QString& placeholder); ///< Clears the shown trace and cancels a running one.
-    void listTables();
+    void refresh() override;                ///< Lists the sources' tables.
     void showTrace(Trace trace);
     void showChosen();
     /// The selected change and step, or nulls.
     [[nodiscard]] std::pair<const TracedChange*, const TraceStep*> chosen() const;
 
-    Workspace& m_workspace;
     QComboBox* m_tables;
     QLineEdit* m_key;
     ElidedLabel* m_remarks;
