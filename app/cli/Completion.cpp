@@ -1,6 +1,5 @@
 #include "app/cli/Usage.h"
 #include "engine/topology/Sites.h"
-#include "engine/topology/Spelling.h"
 #include "engine/topology/file/TopologyFile.h"
 
 #include <algorithm>

@@ -1,9 +1,6 @@
 #include "app/cli/Usage.h"
 
 #include "engine/spi/Backend.h"
-#include "engine/topology/Spelling.h"
-
-#include <fmt/core.h>
 
 #include <array>
 

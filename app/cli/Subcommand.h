@@ -2,15 +2,19 @@
 
 #include "app/cli/Loading.h"
 #include "app/cli/output/Output.h"
+#include "engine/base/Error.h"
 #include "engine/runtime/Session.h"
+#include "engine/topology/Spelling.h"
 
 #include <functional>
 #include <map>
 #include <memory>
 #include <variant>
 
+#include <fmt/core.h>
+
 /// How a file in commands/ describes and registers a subcommand of redoweave-cli. main.cpp builds the parser from these
-/// descriptions, so that no subcommand's file has to compile CLI11.
+/// descriptions, so that no subcommand's file has to compile CLI11. This header includes what most subcommands use.
 namespace redoweave::cli {
 
 enum class Exit {

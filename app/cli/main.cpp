@@ -1,5 +1,4 @@
 #include "app/cli/Usage.h"
-#include "engine/base/Error.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

@@ -3,7 +3,6 @@
 #include "engine/spi/Backend.h"
 #include "ui/canvas/Geometry.h"
 #include "ui/canvas/Painting.h"
-#include "ui/theme/Icons.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 

@@ -1,6 +1,7 @@
 #include "ui/document/Pieces.h"
 
 #include "engine/spi/Backend.h"
+#include "engine/topology/Spelling.h"
 #include "engine/topology/StoredNames.h"
 #include "ui/document/Layout.h"
 #include "ui/document/RuleListEdits.h"
@@ -210,11 +211,8 @@ Names insertPiece(Topology& topology, Topology piece, std::optional<CanvasPoint>
     forEachMember([&](auto list) {
         (topology.*list).insert((topology.*list).end(), (piece.*list).begin(), (piece.*list).end());
     });
-    Names added;
-    for (const NodeSpec& node : piece.nodes) {
-        added.insert(node.name);
-    }
-    return added.empty() ? namesIn(piece) : added;
+    const std::vector<std::string> added = namesOf(piece.nodes);
+    return added.empty() ? namesIn(piece) : Names(added.begin(), added.end());
 }
 
 } // namespace redoweave::ui

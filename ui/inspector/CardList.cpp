@@ -104,7 +104,8 @@ void CardList::addCard(Form& list, std::size_t index) {
     list.follow([this, index, toggle, title, remark] {
         title->setText(breakable(m_items.title(index)));
         toggle->setAccessibleName(title->text());
-        const StatusMark mark = m_items.remark ? m_items.remark(index) : StatusMark();
+        const StatusMark mark =
+            m_items.remark ? m_items.remark(index) : problemMark(m_workspace, m_items.element, m_items.key, index);
         remark->setText(mark.word);
         remark->setVisible(!mark.word.isEmpty());
         const char* mild = mark.tone == &Colors::warning ? "caution" : "muted";
@@ -117,11 +118,8 @@ QWidget* CardList::makeTools(Form& list, std::size_t index) {
     QBoxLayout* buttons = row(tools, 0, 2, {Stretch{}});
     // `goesTo` is the card that is open afterwards.
     const auto add = [&](const char* icon, const QString& purpose, bool usable, std::optional<std::size_t> goesTo) {
-        QToolButton* button = iconButton(icon, purpose);
-        button->setObjectName(objectName() + "." + icon);
-        button->setEnabled(usable);
-        buttons->addWidget(button);
-        connect(button, &QToolButton::clicked, this, [this, &list, index, goesTo] {
+        const std::string name = objectName().toStdString() + "." + icon;
+        QToolButton* button = iconButton(icon, purpose, name, [this, &list, index, goesTo] {
             list.change(m_items.element, [&](Topology& draft) {
                 if (goesTo) {
                     m_items.swap(draft, index, *goesTo);
@@ -132,6 +130,8 @@ QWidget* CardList::makeTools(Form& list, std::size_t index) {
             m_open = goesTo;
             m_workspace.refreshSoon();
         });
+        button->setEnabled(usable);
+        buttons->addWidget(button);
     };
     add("up", Text::tr("Move up"), index > 0, index - 1);
     add("down", Text::tr("Move down"), index + 1 < m_items.count(), index + 1);

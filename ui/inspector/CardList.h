@@ -12,7 +12,7 @@ struct CardItems {
     std::function<void(Topology&, std::size_t, std::size_t)> swap;
     std::function<void(Topology&, std::size_t)> erase;
     std::function<QString(std::size_t)> title;
-    std::function<StatusMark(std::size_t)> remark; ///< Optional.
+    std::function<StatusMark(std::size_t)> remark; ///< Optional. The default is problemMark().
     std::function<void(Form&, std::size_t)> fill;
 };
 

@@ -1,6 +1,5 @@
 #include "engine/spi/Backend.h"
 #include "ui/inspector/Pages.h"
-#include "ui/theme/Icons.h"
 
 #include <QMenu>
 
@@ -66,11 +65,9 @@ void fillMenu(QMenu& menu, Form& form, const std::string& apply) {
 } // namespace
 
 void addColumnTypes(Form& form, const std::string& apply) {
-    const Workspace& workspace = form.workspace();
-    const auto types = [&workspace, apply] {
+    const auto types = [&form, apply] {
         std::vector<std::pair<QString, FormField<std::string>>> fields;
-        for (const auto& [table, columns] :
-             specPath(&Topology::applies, apply).valueIn(workspace.topology()).columnTypes) {
+        for (const auto& [table, columns] : specPath(&Topology::applies, apply).valueIn(form.topology()).columnTypes) {
             for (const auto& [name, type] : columns) {
                 fields.emplace_back(toQt(table + "." + name), typeField(apply, table, name));
             }

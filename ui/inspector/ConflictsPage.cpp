@@ -34,13 +34,12 @@ FormField<int> methodField(const SpecPath<ConflictHandler>& handler) {
 }
 
 void addHandler(Form& form, const SpecPath<ConflictHandler>& handler) {
-    Workspace& workspace = form.workspace();
-    const Suggest columns = [&workspace, handler] {
-        return columnsOf(tablesAt(workspace, handler.element, handler.valueIn(workspace.topology()).table, true));
+    const Suggest columns = [&form, handler] {
+        return columnsOf(tablesAt(form.workspace(), handler.element, handler.valueIn(form.topology()).table, true));
     };
     form.addText(Text::tr("Table"), handler.field("table", &ConflictHandler::table),
-                 {{}, Text::tr("A name, or a pattern with *."), [&workspace, handler] {
-                      return nameList(tablesAt(workspace, handler.element, {}, true));
+                 {{}, Text::tr("A name, or a pattern with *."), [&form, handler] {
+                      return nameList(tablesAt(form.workspace(), handler.element, {}, true));
                   }});
     form.addNames(Text::tr("Columns"), handler.field("columns", &ConflictHandler::columns),
                   {Text::tr("The whole row"),
@@ -49,8 +48,8 @@ void addHandler(Form& form, const SpecPath<ConflictHandler>& handler) {
     form.addChoice(Text::tr("Method"), methodField(handler), methodNames(),
                    Text::tr("In the file: overwrite, discard, maximum, minimum and additive. Only the last three make "
                             "two-way replication converge."));
-    const auto hasColumn = [&workspace, handler] {
-        const ConflictHandler value = handler.valueIn(workspace.topology());
+    const auto hasColumn = [&form, handler] {
+        const ConflictHandler value = handler.valueIn(form.topology());
         return compares(value) || !value.by.empty();
     };
     form.addSectionIf(hasColumn, [handler, columns](Form& section) {
@@ -63,17 +62,15 @@ void addHandler(Form& form, const SpecPath<ConflictHandler>& handler) {
 } // namespace
 
 void addConflictHandlers(Form& form, const std::string& apply) {
-    const Workspace& workspace = form.workspace();
     const auto handlers = specPath(&Topology::applies, apply).member("conflicts", &ApplySpec::conflicts);
     form.addHeading(Text::tr("Conflict handlers"));
     form.addWide(
         paragraph(Text::tr("A change conflicts when the target's row is not as its origin had it. The first handler "
                            "that fits decides. With none, the transaction goes to the error queue."),
                   "muted"));
-    CardList& cards = addCards(
-        form, handlers, handlerText,
-        [handlers](Form& body, std::size_t index) { addHandler(body, itemOf(handlers, index)); },
-        [&workspace, apply](std::size_t index) { return problemMark(workspace, apply, "conflicts", index); });
+    CardList& cards = addCards(form, handlers, handlerText, [handlers](Form& body, std::size_t index) {
+        addHandler(body, itemOf(handlers, index));
+    });
     const QString label = Text::tr("Add a handler");
     form.addCreateButton(apply + ".conflicts.add", label,
                          {appending<ConflictHandler>(label, form, cards, handlers,

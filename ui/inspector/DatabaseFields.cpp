@@ -2,7 +2,6 @@
 #include "ui/features/check/ProblemOffers.h"
 #include "ui/inspector/Pages.h"
 #include "ui/theme/Dialogs.h"
-#include "ui/theme/Icons.h"
 
 #include <QLineEdit>
 
@@ -184,19 +183,16 @@ void addText(Form& form, const std::string& node, const AddressField& row, const
 
 /// `rows` are a descriptor's, and so outlive the form.
 void addRows(Form& form, const std::string& node, const std::vector<AddressField>& rows) {
-    Workspace& workspace = form.workspace();
     for (const AddressField& row : rows) {
         if (row.editor == Editor::Password) {
             addPassword(form, node);
         } else if (row.editor == Editor::Choice) {
-            addChoice(form, row, bound(workspace, node, row));
+            addChoice(form, row, bound(form.workspace(), node, row));
         } else {
-            addText(form, node, row, bound(workspace, node, row));
+            addText(form, node, row, bound(form.workspace(), node, row));
         }
         if (row.showsDetails != nullptr) {
-            const auto shown = [&workspace, node, &row] {
-                return row.showsDetails(addressAt(workspace.topology(), node).text);
-            };
+            const auto shown = [&form, node, &row] { return row.showsDetails(addressAt(form.topology(), node).text); };
             form.addSectionIf(shown, [node, &row](Form& section) { addRows(section, node, row.details); });
         }
     }

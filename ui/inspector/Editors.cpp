@@ -2,7 +2,6 @@
 
 #include "engine/topology/Sites.h"
 #include "engine/topology/StoredNames.h"
-#include "ui/theme/Icons.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -146,7 +145,7 @@ void Form::addName(const std::string& element) {
     editor->setObjectName(toQt(element + ".name"));
     editor->setCursorPosition(0);
     addRow(tr("Name"), editor);
-    const auto say = addErrorLine();
+    const auto say = addLineOfText("complaint");
 
     if (StoredNames(m_workspace.topology()).stored(element) != element) {
         addLine(tr("Stored as"), storedNameField(element),
@@ -181,7 +180,7 @@ QLineEdit* Form::addLine(const QString& label, const FormField<std::string>& fie
         editor->setCursorPosition(editor->hasFocus() ? static_cast<int>(editor->text().size()) : 0);
     });
     addRow(label, editor, options.companion, options.help);
-    const auto say = options.whyNot ? addErrorLine() : [](const QString& /*why*/) {};
+    const auto say = options.whyNot ? addLineOfText("complaint") : [](const QString& /*why*/) {};
     connect(editor, &QLineEdit::editingFinished, this, [editor, commit, say, whyNot = options.whyNot] {
         if (editor->isModified()) {
             editor->setModified(false);

@@ -1,7 +1,5 @@
 #include "ui/inspector/Form.h"
 
-#include "ui/theme/Icons.h"
-
 #include <QApplication>
 #include <QLineEdit>
 #include <QMenu>
@@ -125,21 +123,16 @@ void Form::addReading(const QString& label, const std::function<QString()>& read
 }
 
 void Form::addRemark(const std::function<QString()>& read) {
-    QLabel* remark = paragraph({}, "muted");
-    addWide(remark);
-    follow([remark, read] {
-        remark->setText(breakable(read()));
-        remark->setVisible(!remark->text().isEmpty());
-    });
+    follow([show = addLineOfText("muted"), read] { show(read()); });
 }
 
-std::function<void(const QString&)> Form::addErrorLine() {
-    QLabel* complaint = paragraph({}, "complaint");
-    addWide(complaint);
-    complaint->hide();
-    return [complaint](const QString& text) {
-        complaint->setText(breakable(text));
-        complaint->setVisible(!text.isEmpty());
+std::function<void(const QString&)> Form::addLineOfText(const char* look) {
+    QLabel* line = paragraph({}, look);
+    addWide(line);
+    line->hide();
+    return [line](const QString& text) {
+        line->setText(breakable(text));
+        line->setVisible(!text.isEmpty());
     };
 }
 

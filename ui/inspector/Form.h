@@ -84,8 +84,8 @@ private:
     void addAmount(const QString& label, const FormField<std::uint64_t>& field, const Units& units, const QString& help,
                    const QString& zero);
     QLineEdit* addLine(const QString& label, const FormField<std::string>& field, const TextOptions& options);
-    /// Adds a hidden error line, and returns the function that sets its text.
-    std::function<void(const QString&)> addErrorLine();
+    /// Adds a line that is hidden while it is empty, and returns the function that sets its text.
+    std::function<void(const QString&)> addLineOfText(const char* look);
     /// Names the editor, and calls `show` whenever the field's value changes. Returns the commit function.
     template <typename T>
     std::function<void(const T&)> bind(QWidget* editor, const FormField<T>& field, std::function<void(const T&)> show);

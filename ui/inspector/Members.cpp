@@ -32,13 +32,12 @@ TableRow rowOf(const Workspace& workspace, const std::string& element, const std
 } // namespace
 
 void addMembers(Form& form, const std::string& node) {
-    const Workspace& workspace = form.workspace();
     const auto members = specPath(&Topology::nodes, node).field("members", &NodeSpec::members);
     form.addNames(Text::tr("Members"), members,
                   {Text::tr("A single node"),
                    Text::tr("Names with commas between. The node, its parts and its wires then exist once for each.")});
-    form.addRemark([&workspace, members] {
-        const std::size_t count = members.get(workspace.topology()).size();
+    form.addRemark([&form, members] {
+        const std::size_t count = members.get(form.topology()).size();
         return count == 0 ? QString()
                           : Text::tr("A group of %1. Write {member} for each one's name in the database, the site, "
                                      "the folders and the rules.")

@@ -34,7 +34,6 @@ QWidget* folderButton(Form& form, const FormField<std::string>& folder) {
 }
 
 void addDirectory(Form& form, const SpecPath<Directories>& all, const std::string& name) {
-    const Workspace& workspace = form.workspace();
     const std::string key = all.key + "." + name;
     const auto rename = [all, name](Topology& topology, const std::string& to) {
         if (Directories* found = all.find(topology); found != nullptr && found->contains(name)) {
@@ -43,8 +42,8 @@ void addDirectory(Form& form, const SpecPath<Directories>& all, const std::strin
             found->insert(std::move(entry));
         }
     };
-    const auto whyNot = [&workspace, all, name](const std::string& to) {
-        return to.empty() || (to != name && all.valueIn(workspace.topology()).contains(to))
+    const auto whyNot = [&form, all, name](const std::string& to) {
+        return to.empty() || (to != name && all.valueIn(form.topology()).contains(to))
                    ? Text::tr("Each directory needs a name of its own.")
                    : QString();
     };
@@ -98,9 +97,8 @@ void addOwnership(Form& form, const SpecPath<Ownership>& ownership) {
 }
 
 void addDirectories(Form& form, const std::string& node) {
-    const Workspace& workspace = form.workspace();
     const SpecPath<Directories> all = specPath(&Topology::nodes, node).member("directories", &NodeSpec::directories);
-    const auto names = [&workspace, all] { return keyList(all.valueIn(workspace.topology())); };
+    const auto names = [&form, all] { return keyList(all.valueIn(form.topology())); };
     auto* anchor = new QWidget;
     anchor->setObjectName(toQt(node + ".directories"));
     form.addHeading(Text::tr("Directories for files"), anchor);

@@ -5,8 +5,6 @@
 
 #include <QPointer>
 
-#include <set>
-
 namespace redoweave::ui {
 namespace {
 
@@ -48,14 +46,13 @@ void addRuleAlerts(Form& form, const std::string& element) {
         const auto texts = [&workspace, element, rewritable] {
             return textsOf(workspace.snapshot(), element, rewritable);
         };
-        form.addSection([texts] { return texts().first; },
-                        [&workspace, &form, element, rewritable, texts](Form& section) {
-                            if (const auto [cause, remedy] = texts(); !cause.isEmpty()) {
-                                section.addWide(
-                                    rewritable ? noticeBox(true, cause, {}, {rewritingOffer(workspace, element, &form)})
-                                               : noticeBox(true, cause, remedy, {}));
-                            }
-                        });
+        const auto fill = [&workspace, &form, element, rewritable, texts](Form& section) {
+            if (const auto [cause, remedy] = texts(); !cause.isEmpty()) {
+                section.addWide(rewritable ? noticeBox(true, cause, {}, {rewritingOffer(workspace, element, &form)})
+                                           : noticeBox(true, cause, remedy, {}));
+            }
+        };
+        form.addSection([texts] { return texts().first; }, fill);
     }
 }
 

@@ -144,10 +144,9 @@ void addOperations(Form& form, const SpecPath<Rule>& rule) {
 }
 
 void addAction(Form& form, const SpecPath<Rule>& rule, const std::string& stage) {
-    const Workspace& workspace = form.workspace();
-    const auto queues = [&workspace, stage] {
-        const std::string node = nodeOf(workspace.topology(), stage);
-        return toQtList(namesOn(workspace.topology().queues, node)) << toQt(node);
+    const auto queues = [&form, stage] {
+        const std::string node = nodeOf(form.topology(), stage);
+        return toQtList(namesOn(form.topology().queues, node)) << toQt(node);
     };
     form.addScript(Text::tr("Handler"), rule.field("handler", &Rule::handler),
                    {Text::tr("SQL to run instead, such as INSERT INTO inbox VALUES (:payload)"),
@@ -161,16 +160,13 @@ void addAction(Form& form, const SpecPath<Rule>& rule, const std::string& stage)
 }
 
 void addRule(Form& form, const SpecPath<Rule>& rule, const std::string& stage, bool positive) {
-    Workspace& workspace = form.workspace();
     const QString any = Text::tr("Any");
     const QString pattern = Text::tr("A name, or a pattern with *.");
-    const auto origins = [&workspace, stage] {
-        return toQtList(inflowsOf(workspace.topology(), stage), &Inflow::origin);
-    };
+    const auto origins = [&form, stage] { return toQtList(inflowsOf(form.topology(), stage), &Inflow::origin); };
     form.addText(Text::tr("Table"), orAbsent(rule.field("table", &Rule::table)),
-                 {any, pattern, [&workspace, stage] { return nameList(tablesAt(workspace, stage, {})); }});
+                 {any, pattern, [&form, stage] { return nameList(tablesAt(form.workspace(), stage, {})); }});
     // A subset or transformation on a negative rule is a mistake, but must be shown so that it can be removed.
-    if (positive || !rule.valueIn(workspace.topology()).subset.empty()) {
+    if (positive || !rule.valueIn(form.topology()).subset.empty()) {
         form.addText(Text::tr("Subset"), rule.field("subset", &Rule::subset),
                      {Text::tr("All rows"),
                       Text::tr("An SQL condition on columns, such as Country = 'Brazil'. A row that "
@@ -191,14 +187,14 @@ void addRule(Form& form, const SpecPath<Rule>& rule, const std::string& stage, b
                      .as<bool>([](const Tag& tag) { return tag == ""; }, [](bool on) { return on ? Tag("") : Tag(); }),
                  {});
     addOperations(form, rule);
-    if ((positive && (stage.empty() || named(workspace.topology().applies, stage) != nullptr)) ||
-        rule.valueIn(workspace.topology()).acts()) {
+    if ((positive && (stage.empty() || named(form.topology().applies, stage) != nullptr)) ||
+        rule.valueIn(form.topology()).acts()) {
         addAction(form, rule, stage);
     }
     form.addText(Text::tr("Note"), rule.field("note", &Rule::note));
-    if (positive || !rule.valueIn(workspace.topology()).transform.empty()) {
-        addSteps(form, rule.member("transform", &Rule::transform), [&workspace, stage, rule] {
-            return tablesAt(workspace, stage, rule.valueIn(workspace.topology()).table.value_or(""));
+    if (positive || !rule.valueIn(form.topology()).transform.empty()) {
+        addSteps(form, rule.member("transform", &Rule::transform), [&form, stage, rule] {
+            return tablesAt(form.workspace(), stage, rule.valueIn(form.topology()).table.value_or(""));
         });
     }
 }
@@ -261,28 +257,27 @@ FormField<int> ruleSetChoice(const FormField<std::optional<RuleList>>& list, Rul
 }
 
 void addSide(Form& form, const std::string& stage, RuleSide side) {
-    const Workspace& workspace = form.workspace();
     const bool positive = side == &RuleSets::include;
     const SpecPath<RuleSets> sets{stage, {}, [stage](Topology& topology) { return ruleSetsOf(topology, stage); }};
     const FormField<std::optional<RuleList>> list = sets.field(positive ? "include" : "exclude", side);
     const SpecPath<Rules> rules{stage, list.key,
                                 [stage, side](Topology& topology) { return rulesIn(topology, stage, side); }};
-    const auto shared = [&workspace, list] { return list.get(workspace.topology()).value_or(RuleList()).ruleSet; };
+    const auto shared = [&form, list] { return list.get(form.topology()).value_or(RuleList()).ruleSet; };
 
     QStringList choices{positive ? Text::tr("None: all passes") : Text::tr("No rules"), Text::tr("Its own")};
-    choices << nameList(workspace.topology().ruleSets) << Text::tr("Share as a new rule set");
+    choices << nameList(form.topology().ruleSets) << Text::tr("Share as a new rule set");
     form.addHeading(positive ? Text::tr("Positive rules") : Text::tr("Negative rules"));
     form.addChoice(Text::tr("Rule set"), ruleSetChoice(list, side), choices, {}, sharedButton(form, shared));
-    form.addRemark([&workspace, list, rules, positive, shared] {
-        if (!list.get(workspace.topology())) {
+    form.addRemark([&form, list, rules, positive, shared] {
+        if (!list.get(form.topology())) {
             return QString();
         }
-        const bool empty = rules.valueIn(workspace.topology()).empty();
+        const bool empty = rules.valueIn(form.topology()).empty();
         const QString passing = empty ? Text::tr("With no rule here, nothing passes.")
                                       : Text::tr("Only what matches passes. The first matching rule is used.");
         const QString meaning =
             positive ? passing : Text::tr("What matches is discarded, whatever the positive rules say.");
-        return (meaning + "\n" + sharingText(workspace.topology(), shared(), list.element)).trimmed();
+        return (meaning + "\n" + sharingText(form.topology(), shared(), list.element)).trimmed();
     });
     addRules(form, rules, stage, side);
 }

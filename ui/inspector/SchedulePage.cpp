@@ -193,15 +193,13 @@ void addSchedule(Form& form, const SpecPath<Schedule>& schedule) {
 }
 
 void addWireSchedule(Form& form, const std::string& propagation) {
-    const Workspace& workspace = form.workspace();
     const auto choice = specPath(&Topology::propagations, propagation).member("schedule", &PropagationSpec::schedule);
-    const auto shared = [&workspace, choice] { return choice.valueIn(workspace.topology()).shared; };
-    QStringList choices = QStringList{Text::tr("Its own")} + nameList(workspace.topology().schedules);
+    const auto shared = [&form, choice] { return choice.valueIn(form.topology()).shared; };
+    QStringList choices = QStringList{Text::tr("Its own")} + nameList(form.topology().schedules);
     form.addChoice(Text::tr("Schedule"), sharingField(choice), choices << Text::tr("Share as a new schedule"),
                    Text::tr("A shared schedule serves several propagations, and has a switch that holds them all."),
                    sharedButton(form, shared));
-    form.addRemark(
-        [&workspace, shared, propagation] { return sharingText(workspace.topology(), shared(), propagation); });
+    form.addRemark([&form, shared, propagation] { return sharingText(form.topology(), shared(), propagation); });
     form.addSection([shared] { return toQt(shared()); },
                     [choice, shared](Form& section) {
                         if (shared().empty()) {

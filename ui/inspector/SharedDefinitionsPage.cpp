@@ -1,7 +1,6 @@
 #include "ui/document/RuleListEdits.h"
 #include "ui/inspector/Pages.h"
 #include "ui/inspector/Tasks.h"
-#include "ui/theme/Icons.h"
 
 namespace redoweave::ui {
 namespace {
@@ -32,8 +31,7 @@ Offer creating(Form& form, const QString& label, std::vector<Spec> Topology::*li
 }
 
 void addUsers(Form& form, const std::string& shared) {
-    const Workspace& workspace = form.workspace();
-    const std::vector<std::string> users = usersOf(workspace.topology(), shared);
+    const std::vector<std::string> users = usersOf(form.topology(), shared);
     for (const std::string& user : users) {
         addLink(form, user, "forward");
     }
@@ -73,8 +71,7 @@ void addTasks(Form& form, const std::string& element, const std::vector<const ch
 }
 
 void addSharedSettings(Form& form, const std::string& shared) {
-    Workspace& workspace = form.workspace();
-    const Topology& topology = workspace.topology();
+    const Topology& topology = form.topology();
     const std::string stage = stageUsing(topology, shared);
     form.addName(shared);
     if (named(topology.ruleSets, shared) != nullptr) {
@@ -87,7 +84,7 @@ void addSharedSettings(Form& form, const std::string& shared) {
         form.addText(Text::tr("Note"), function.field("note", &FunctionSpec::note));
         form.addHeading(Text::tr("Steps"));
         addSteps(form, function.member("steps", &FunctionSpec::steps),
-                 [&workspace, stage] { return tablesAt(workspace, stage, {}); });
+                 [&form, stage] { return tablesAt(form.workspace(), stage, {}); });
         addOwnership(form, function.member({}, &FunctionSpec::ownership));
     } else {
         const SpecPath<ScheduleSpec> schedule = specPath(&Topology::schedules, shared);
@@ -98,7 +95,7 @@ void addSharedSettings(Form& form, const std::string& shared) {
         addSchedule(form, schedule.member({}, &ScheduleSpec::schedule));
     }
     form.addHeading(Text::tr("Used by"));
-    form.addSection([&workspace, shared] { return toQtList(usersOf(workspace.topology(), shared)).join('\n'); },
+    form.addSection([&form, shared] { return toQtList(usersOf(form.topology(), shared)).join('\n'); },
                     [shared](Form& section) { addUsers(section, shared); });
 }
 
@@ -120,11 +117,10 @@ void addSharedList(Form& form) {
 }
 
 QWidget* sharedButton(Form& form, const std::function<std::string()>& shared) {
-    Workspace& workspace = form.workspace();
     QToolButton* button = iconButton("edit", Text::tr("Open the shared definition"), {},
-                                     [&workspace, shared] { workspace.document().select({shared()}); });
+                                     [&form, shared] { form.workspace().document().select({shared()}); });
     button->setParent(&form);
-    form.follow([&workspace, shared, button] { button->setVisible(isShared(workspace.topology(), shared())); });
+    form.follow([&form, shared, button] { button->setVisible(isShared(form.topology(), shared())); });
     return button;
 }
 

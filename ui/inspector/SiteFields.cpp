@@ -37,8 +37,7 @@ void addBus(Form& form, const SpecPath<std::optional<BusSpec>>& bus, const QStri
         help << QCoreApplication::translate("Engine", transport->urlHelp());
     }
     form.addText(Text::tr("Servers"), busField(bus, "url", &BusSpec::url), {none, help.join(' ')});
-    const Workspace& workspace = form.workspace();
-    const auto isSet = [&workspace, bus] { return bus.valueIn(workspace.topology()).has_value(); };
+    const auto isSet = [&form, bus] { return bus.valueIn(form.topology()).has_value(); };
     form.addSectionIf(isSet, [bus](Form& section) {
         section.addText(Text::tr("Credentials"), busField(bus, "credentials", &BusSpec::credentials),
                         {{}, Text::tr("A .creds file, or a file with USER:PASSWORD or a token.")});
@@ -58,20 +57,18 @@ void addBus(Form& form, const SpecPath<std::optional<BusSpec>>& bus, const QStri
 } // namespace
 
 void addSite(Form& form, const std::string& node) {
-    const Workspace& workspace = form.workspace();
     const FormField<std::string> site = specPath(&Topology::nodes, node).field("site", &NodeSpec::site);
-    form.addText(Text::tr("Site"), site, {Text::tr("One machine"), Text::tr("The machine that runs it."), [&workspace] {
-                                              return writtenSites(workspace.topology());
+    form.addText(Text::tr("Site"), site, {Text::tr("One machine"), Text::tr("The machine that runs it."), [&form] {
+                                              return writtenSites(form.topology());
                                           }});
-    form.addRemark([&workspace, site] { return siteText(workspace, site.get(workspace.topology())); });
+    form.addRemark([&form, site] { return siteText(form.workspace(), site.get(form.topology())); });
 }
 
 void addWireBus(Form& form, const std::string& propagation) {
-    const Workspace& workspace = form.workspace();
     const SpecPath<PropagationSpec> wire = specPath(&Topology::propagations, propagation);
-    const auto needsBus = [&workspace, wire] {
-        const PropagationSpec spec = wire.valueIn(workspace.topology());
-        return spec.bus || siteOf(workspace.topology(), spec.from) != siteOf(workspace.topology(), spec.to);
+    const auto needsBus = [&form, wire] {
+        const PropagationSpec spec = wire.valueIn(form.topology());
+        return spec.bus || siteOf(form.topology(), spec.from) != siteOf(form.topology(), spec.to);
     };
     form.addSectionIf(needsBus, [wire](Form& section) {
         section.addHeading(Text::tr("A bus of its own"));
@@ -80,17 +77,16 @@ void addWireBus(Form& form, const std::string& propagation) {
 }
 
 void addSites(Form& form) {
-    const Workspace& workspace = form.workspace();
-    const auto outline = [&workspace] {
-        return writtenSites(workspace.topology()).join('\n') + (workspace.topology().bus ? "\n" : "");
+    const auto outline = [&form] {
+        return writtenSites(form.topology()).join('\n') + (form.topology().bus ? "\n" : "");
     };
-    form.addSection(outline, [&workspace, outline](Form& section) {
+    form.addSection(outline, [&form, outline](Form& section) {
         if (outline().isEmpty()) {
             return;
         }
         section.addHeading(Text::tr("Sites and bus"));
-        for (const QString& site : writtenSites(workspace.topology())) {
-            section.addReading(site, [&workspace, site] { return siteText(workspace, site.toStdString()); });
+        for (const QString& site : writtenSites(form.topology())) {
+            section.addReading(site, [&form, site] { return siteText(form.workspace(), site.toStdString()); });
         }
         addBus(section, {{}, "bus", [](Topology& topology) { return &topology.bus; }}, Text::tr("No bus"));
     });

@@ -86,11 +86,10 @@ QString windowText(const Snapshot& snapshot, const PropagationStatus& status) {
 }
 
 void addLacking(Form& form, const std::string& apply) {
-    Workspace& workspace = form.workspace();
-    const auto unsaid = [&workspace, apply] {
-        const Problem* foot = footerProblem(workspace, selectionNameOf(workspace.topology(), apply));
+    const auto unsaid = [&form, apply] {
+        const Problem* foot = footerProblem(form.workspace(), selectionNameOf(form.topology(), apply));
         const bool said = foot != nullptr && foot->notice.element == apply && foot->notice.code == "copy_advised";
-        return said ? std::vector<std::string>() : originTables(workspace, apply, &OriginStatus::lacking);
+        return said ? std::vector<std::string>() : originTables(form.workspace(), apply, &OriginStatus::lacking);
     };
     form.addSection(
         [unsaid] { return toQtList(unsaid()).join('\n'); },
@@ -257,13 +256,12 @@ void addNodeStatus(Form& form, const std::string& node) {
 }
 
 void addQueueStatus(Form& form, const std::string& queue) {
-    const Workspace& workspace = form.workspace();
     addQueueFigures(form, queue);
-    form.addReading(Text::tr("Messages"), [&workspace, queue] {
-        return workspace.statusOf(&Snapshot::queues, queue) != nullptr ? QString() : Text::tr("Not started");
+    form.addReading(Text::tr("Messages"), [&form, queue] {
+        return form.workspace().statusOf(&Snapshot::queues, queue) != nullptr ? QString() : Text::tr("Not started");
     });
     addTasks(form, queue, {"browse", "send"});
-    const auto shares = [&workspace, queue] { return splitQueuesOf(workspace.snapshot(), queue); };
+    const auto shares = [&form, queue] { return splitQueuesOf(form.workspace().snapshot(), queue); };
     form.addSection([shares] { return toQtList(shares()).join('\n'); },
                     [shares](Form& section) {
                         for (const std::string& share : shares()) {
@@ -305,8 +303,7 @@ void addWireStatus(Form& form, const std::string& propagation) {
 }
 
 void addOverview(Form& form) {
-    const Workspace& workspace = form.workspace();
-    form.addWide(paragraph(workspace.isDemo()
+    form.addWide(paragraph(form.workspace().isDemo()
                                ? Text::tr("A shop database is being written to, and its changes flow through a relay "
                                           "to two targets. Click the switch on a wire and watch its backlog climb; "
                                           "click again and it drains.")
@@ -316,8 +313,8 @@ void addOverview(Form& form) {
     addSites(form);
     addSharedList(form);
     int room = 6;
-    for (const ApplySpec& spec : workspace.topology().applies) {
-        if (workspace.hasState(spec.name) && room-- > 0) {
+    for (const ApplySpec& spec : form.topology().applies) {
+        if (form.workspace().hasState(spec.name) && room-- > 0) {
             form.addHeading(toQt(spec.node));
             const StatusRows apply(form, &Snapshot::applies, spec.name);
             apply.addCopy();

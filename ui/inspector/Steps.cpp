@@ -23,15 +23,14 @@ FormField<std::string> nameField(const SpecPath<TransformStep>& step, const char
 }
 
 void addFunctionChoice(Form& form, const FormField<std::string>& name) {
-    const Workspace& workspace = form.workspace();
     std::vector<std::string> functions;
-    for (const FunctionSpec& function : workspace.topology().functions) {
+    for (const FunctionSpec& function : form.topology().functions) {
         if (function.name != name.element) {
             functions.push_back(function.name);
         }
     }
     form.addReference(Text::tr("Function"), name, functions, {},
-                      sharedButton(form, [&workspace, name] { return name.get(workspace.topology()); }));
+                      sharedButton(form, [&form, name] { return name.get(form.topology()); }));
 }
 
 void addStep(Form& form, const SpecPath<TransformStep>& step, const Suggest& columns) {
@@ -114,26 +113,20 @@ QString stepText(const TransformStep& step) {
 }
 
 void addSteps(Form& form, const SpecPath<Steps>& steps, const std::function<TableOutlines()>& tables) {
-    const Workspace& workspace = form.workspace();
-    const auto fill = [&workspace, steps, tables](Form& body, std::size_t index) {
-        const Suggest columns = [&workspace, steps, tables, index] {
-            Rule earlier{.transform = steps.valueIn(workspace.topology())};
+    const auto fill = [&form, steps, tables](Form& body, std::size_t index) {
+        const Suggest columns = [&form, steps, tables, index] {
+            Rule earlier{.transform = steps.valueIn(form.topology())};
             earlier.transform.resize(std::min(earlier.transform.size(), index));
-            return columnsOf(outlinesAfter(tables(), rulesOf(workspace.topology(), {}, {RuleList{{earlier}}}), {}));
+            return columnsOf(outlinesAfter(tables(), rulesOf(form.topology(), {}, {RuleList{{earlier}}}), {}));
         };
         const SpecPath<TransformStep> step = itemOf(steps, index);
-        body.addSection(
-            [&workspace, step] {
-                const Topology& topology = workspace.topology();
-                return QString("%1 %2")
-                    .arg(static_cast<int>(step.valueIn(topology).kind))
-                    .arg(topology.functions.size());
-            },
-            [step, columns](Form& section) { addStep(section, step, columns); });
+        const auto outline = [&form, step] {
+            const Topology& topology = form.topology();
+            return QString("%1 %2").arg(static_cast<int>(step.valueIn(topology).kind)).arg(topology.functions.size());
+        };
+        body.addSection(outline, [step, columns](Form& section) { addStep(section, step, columns); });
     };
-    CardList& cards = addCards(form, steps, stepText, fill, [&workspace, steps](std::size_t index) {
-        return problemMark(workspace, steps.element, steps.key, index);
-    });
+    CardList& cards = addCards(form, steps, stepText, fill);
     const QStringList labels{Text::tr("Keep only some columns"), Text::tr("Drop a column"),
                              Text::tr("Rename a column"),        Text::tr("Add a column"),
                              Text::tr("Set a column's value"),   Text::tr("Rename the table"),

@@ -1,6 +1,5 @@
 #include "ui/document/RuleListEdits.h"
 #include "ui/inspector/Pages.h"
-#include "ui/theme/Icons.h"
 
 #include <QLineEdit>
 #include <QTreeWidget>

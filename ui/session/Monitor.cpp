@@ -155,7 +155,7 @@ void Monitor::start(const Topology& saved, const Hosting& hosting) {
                           emit refused(outcome.value);
                       }
                   });
-    showPhaseUntilIdle(isRunning() ? m_phase : EnginePhase::Starting, {});
+    showPhaseUntilIdle(isRunning() ? m_phase : EnginePhase::Starting);
 }
 
 void Monitor::stop(const std::function<void()>& done) {
@@ -166,19 +166,18 @@ void Monitor::stop(const std::function<void()>& done) {
 void Monitor::execute(const Command& command, const std::function<void(const JobResult<Answer>&)>& done) {
     // An answer may be megabytes, and a callback's captures are copied at each hand-over.
     using Shared = std::shared_ptr<const JobResult<Answer>>;
-    m_worker.post(
-        [this, command] {
-            return Shared(std::make_shared<JobResult<Answer>>(JobResult<Answer>{m_engine->execute(command)}));
-        },
-        [this, done, epoch = m_callbackEpoch](const JobResult<Shared>& outcome) {
-            poll([this, done, epoch, outcome] {
-                if (epoch == m_callbackEpoch && outcome.value) {
-                    done(*outcome.value);
-                } else if (epoch == m_callbackEpoch) {
-                    done({{}, outcome.failure});
-                }
-            });
+    const auto job = [this, command] {
+        return Shared(std::make_shared<JobResult<Answer>>(JobResult<Answer>{m_engine->execute(command)}));
+    };
+    m_worker.post(job, [this, done, epoch = m_callbackEpoch](const JobResult<Shared>& outcome) {
+        poll([this, done, epoch, outcome] {
+            if (epoch == m_callbackEpoch && outcome.value) {
+                done(*outcome.value);
+            } else if (epoch == m_callbackEpoch) {
+                done({{}, outcome.failure});
+            }
         });
+    });
 }
 
 void Monitor::showPhaseUntilIdle(EnginePhase phase, const std::function<void()>& done) {
@@ -189,9 +188,7 @@ void Monitor::showPhaseUntilIdle(EnginePhase phase, const std::function<void()>&
         --m_transitions;
         m_phase = m_transitions == 0 ? m_polled.phase : m_phase;
         emit updated();
-        if (done) {
-            done();
-        }
+        done();
     });
 }
 
@@ -207,9 +204,7 @@ void Monitor::poll(const std::function<void()>& done) {
                           m_phase = m_transitions == 0 ? m_polled.phase : m_phase;
                           emit updated();
                       }
-                      if (done) {
-                          done();
-                      }
+                      done();
                   });
 }
 

@@ -1,6 +1,5 @@
 #include "ui/theme/Dialogs.h"
 
-#include "ui/theme/Icons.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
@@ -67,10 +66,6 @@ QString filterOf(FileKind kind) {
     return filters[static_cast<int>(kind)];
 }
 
-const char* extensionOf(FileKind kind) {
-    return std::array{".toml", ".db", ".png", ".svg", ".csv"}.at(static_cast<std::size_t>(kind));
-}
-
 } // namespace
 
 std::optional<std::filesystem::path> chooseFile(QWidget* parent, const QString& title, FileKind kind, FileUse use,
@@ -104,8 +99,9 @@ std::optional<std::filesystem::path> chooseFile(QWidget* parent, const QString& 
         return file;
     }
     // Force the extension, so that an export never overwrites a database that was picked by mistake.
-    if (kind != FileKind::Database && file.extension() != extensionOf(kind)) {
-        file += extensionOf(kind);
+    const char* extension = std::array{".toml", ".db", ".png", ".svg", ".csv"}.at(static_cast<std::size_t>(kind));
+    if (kind != FileKind::Database && file.extension() != extension) {
+        file += extension;
     }
     const bool agreed =
         !QFile::exists(toQt(file)) || ask(parent, Text::tr("Replace %1?").arg(toQt(file.filename())),

@@ -1,6 +1,5 @@
 #include "ui/theme/Widgets.h"
 
-#include "ui/theme/Icons.h"
 #include "ui/theme/Wording.h"
 
 #include <QCoreApplication>

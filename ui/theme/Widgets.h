@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/theme/Theme.h"
+#include "ui/theme/Icons.h"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -1,6 +1,5 @@
 #include "ui/widgets/PanelWidgets.h"
 
-#include "ui/theme/Icons.h"
 #include "ui/theme/Wording.h"
 
 #include <QDialog>
@@ -109,12 +108,6 @@ QWidget* sideBySide(const char* name, QWidget* list, QWidget* details, int listP
     return splitter;
 }
 
-void setUpForm(QDialog& form, const QString& title, QSize size) {
-    form.setWindowTitle(title + " – Redoweave");
-    form.setAttribute(Qt::WA_DeleteOnClose);
-    form.resize(size);
-}
-
 QBoxLayout* formFoot(QDialog& form, QLabel* result, QPushButton* act) {
     auto* buttons = new QDialogButtonBox;
     buttons->addButton(act, QDialogButtonBox::AcceptRole);
@@ -122,11 +115,6 @@ QBoxLayout* formFoot(QDialog& form, QLabel* result, QPushButton* act) {
     act->setDefault(true);
     QObject::connect(buttons, &QDialogButtonBox::rejected, &form, &QDialog::reject);
     return row(nullptr, 0, 6, {{result, 1}, {buttons, 0, Qt::AlignBottom}});
-}
-
-void showResult(QLabel* result, const QString& text, bool wrong) {
-    setLook(result, wrong ? "complaint" : "");
-    result->setText(breakable(text));
 }
 
 } // namespace redoweave::ui

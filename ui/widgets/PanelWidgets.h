@@ -42,11 +42,7 @@ void setChoices(QComboBox& box, const QStringList& choices);
 /// A splitter with a list and its details. Its position is saved in QSettings under `name`.
 QWidget* sideBySide(const char* name, QWidget* list, QWidget* details, int listPercent);
 
-/// Titles and sizes a modeless dialog, and has it delete itself when closed.
-void setUpForm(QDialog& form, const QString& title, QSize size);
 /// The bottom row of a dialog that stays open: `result`, then `act` and Close in the platform's order.
 QBoxLayout* formFoot(QDialog& form, QLabel* result, QPushButton* act);
-/// Shows what a dialog's action came to in the `result` of its formFoot().
-void showResult(QLabel* result, const QString& text, bool wrong);
 
 } // namespace redoweave::ui

@@ -206,11 +206,10 @@ void Actions::addLanguages(QMenu* menu) {
 void Actions::addEditMenu(QMenu* menu, FileFlow& files) {
     QUndoStack& steps = m_workspace.document().undoStack();
     Canvas& canvas = m_topologyPage.canvas();
-    QAction* undo = add(
-        menu, "undo", tr("&Undo"), QKeySequence::Undo, [&steps] { steps.undo(); },
-        [&steps] { return steps.canUndo(); });
-    QAction* redo = add(
-        menu, "redo", tr("&Redo"), {"Ctrl+Shift+Z"}, [&steps] { steps.redo(); }, [&steps] { return steps.canRedo(); });
+    QAction* undo = add(menu, "undo", tr("&Undo"), QKeySequence::Undo, std::bind_front(&QUndoStack::undo, &steps),
+                        [&steps] { return steps.canUndo(); });
+    QAction* redo = add(menu, "redo", tr("&Redo"), {"Ctrl+Shift+Z"}, std::bind_front(&QUndoStack::redo, &steps),
+                        [&steps] { return steps.canRedo(); });
     redo->setShortcuts({redo->shortcut(), {"Ctrl+Y"}});
     connect(&steps, &QUndoStack::undoTextChanged, undo,
             [undo](QString step) { undo->setText(tr("&Undo") + " " + step.replace("&", "&&")); });
@@ -250,13 +249,10 @@ void Actions::addEditMenu(QMenu* menu, FileFlow& files) {
         m_isWorking);
     add(menu, "selectNext", tr("Select &next"), {"Ctrl+]"}, stepping(1), m_isWorking);
     add(menu, "selectPrevious", tr("Select &previous"), {"Ctrl+["}, stepping(-1), m_isWorking);
-    add(
-        menu, "inspect", tr("Go to the &inspector"), {"Ctrl+I"},
-        [this] {
-            const Names& selection = m_workspace.document().selection();
-            emit m_workspace.fieldWanted(std::string(*selection.begin()), "name");
-        },
-        selected(1));
+    const auto inspect = [this] {
+        emit m_workspace.fieldWanted(std::string(*m_workspace.document().selection().begin()), "name");
+    };
+    add(menu, "inspect", tr("Go to the &inspector"), {"Ctrl+I"}, inspect, selected(1));
     add(
         menu, "toCanvas", tr("Go to the can&vas"), {"Ctrl+K"}, [&canvas] { canvas.setFocus(); }, m_isWorking);
     add(menu, "arrange", tr("Arran&ge the nodes"), {"Ctrl+Shift+L"}, std::bind_front(&Canvas::arrange, &canvas),
@@ -293,11 +289,9 @@ void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
     add(menu, "start", tr("&Start"), {"F5"}, start, canStart)->setIcon(themedIcon("start", &Colors::card));
     add(menu, "stop", tr("S&top"), {"Shift+F5"}, stop, hosting);
     add(menu, "apply", tr("&Apply changes"), {"Ctrl+Return"}, start, canApply);
-    add(
-        menu, "startAsSite", tr("Start as a site…"), {"Ctrl+F5"}, [&run] { run.startAsSite(); },
+    add(menu, "startAsSite", tr("Start as a site…"), {"Ctrl+F5"}, std::bind_front(&RunFlow::startAsSite, &run),
         [=, this] { return canStart() && spansMachines(m_workspace.topology()); });
-    add(
-        menu, "deploy", tr("Deploy to all sites…"), {"Ctrl+Shift+Return"}, [&run] { run.deploy(); },
+    add(menu, "deploy", tr("Deploy to all sites…"), {"Ctrl+Shift+Return"}, std::bind_front(&RunFlow::deploy, &run),
         [&monitor] { return monitor.isRunning() && !monitor.site().empty(); });
     named("start")->setIconVisibleInMenu(false);
     named("stop")->setIconVisibleInMenu(false);
@@ -319,9 +313,8 @@ void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
     const auto switching = [&run](bool on) { return [&run, on] { run.setAllSwitches(on); }; };
     const auto hasSwitches = [this] { return !m_workspace.snapshot().propagations.empty(); };
     add(menu, "flip", tr("&Flip the switch"), {"Ctrl+E"}, flip, [=] { return !selectedSwitches().empty(); });
-    QAction* pause = add(
-        menu, "pause", tr("&Pause all"), {"F8"}, [&run] { run.pauseOrResume(); },
-        [=, &monitor] { return monitor.isRunning() && hasSwitches(); });
+    QAction* pause = add(menu, "pause", tr("&Pause all"), {"F8"}, std::bind_front(&RunFlow::pauseOrResume, &run),
+                         [=, &monitor] { return monitor.isRunning() && hasSwitches(); });
     pause->setToolTip(
         plainTip(tr("Switches every wire off, while the captures go on. Resuming switches the same wires on again.")));
     connect(&m_workspace, &Workspace::refreshed, pause, [pause, &run, shown = false]() mutable {

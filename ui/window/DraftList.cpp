@@ -3,7 +3,6 @@
 #include "engine/topology/Groups.h"
 #include "engine/topology/StoredNames.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/Icons.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 

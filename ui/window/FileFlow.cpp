@@ -41,9 +41,7 @@ FileFlow::FileFlow(Workspace& workspace, DemoFactory makeDemo, QWidget* window)
 void FileFlow::startNew(const std::function<void()>& then) {
     leave([this, then] {
         m_workspace.document().clear();
-        if (then) {
-            then();
-        }
+        then();
     });
 }
 
@@ -59,9 +57,7 @@ void FileFlow::openFile(const QString& file, const std::function<void()>& then) 
     leave([this, file, then] {
         m_workspace.document().open(file.toStdString());
         remember();
-        if (then) {
-            then();
-        }
+        then();
     });
 }
 

@@ -12,7 +12,6 @@
 #include "ui/features/propagations/PropagationsPanel.h"
 #include "ui/features/trace/TracePanel.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/Icons.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/PanelWidgets.h"
 #include "ui/window/Notifier.h"

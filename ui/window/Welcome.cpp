@@ -1,8 +1,6 @@
 #include "ui/window/Welcome.h"
 
-#include "ui/theme/Icons.h"
 #include "ui/theme/Widgets.h"
-#include "ui/theme/Wording.h"
 
 #include <QAction>
 

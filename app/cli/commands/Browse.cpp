@@ -1,9 +1,6 @@
 #include "app/cli/Subcommand.h"
 #include "app/cli/output/Json.h"
 #include "engine/base/notices/Messages.h"
-#include "engine/topology/Spelling.h"
-
-#include <fmt/core.h>
 
 namespace redoweave::cli {
 namespace {

@@ -1,16 +1,12 @@
 #include "app/cli/Subcommand.h"
 #include "app/cli/output/Changes.h"
 #include "app/cli/output/Json.h"
-#include "engine/base/Error.h"
 #include "engine/base/notices/Comparisons.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/features/compare/CompareRunner.h"
 #include "engine/platform/Signals.h"
 #include "engine/platform/StandardStreams.h"
-#include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
-
-#include <fmt/core.h>
 
 #include <array>
 

@@ -2,8 +2,6 @@
 #include "app/cli/output/Changes.h"
 #include "app/cli/output/Json.h"
 
-#include <fmt/core.h>
-
 #include <cstdio>
 
 namespace redoweave::cli {

@@ -7,7 +7,6 @@
 #include "engine/topology/Groups.h"
 #include "engine/topology/Routes.h"
 #include "engine/topology/Sites.h"
-#include "engine/topology/Spelling.h"
 
 namespace redoweave::cli {
 namespace {

@@ -2,14 +2,12 @@
 #include "app/cli/Subcommand.h"
 #include "app/cli/output/Report.h"
 #include "app/demo/ShopDiff.h"
-#include "engine/base/Error.h"
 #include "engine/platform/Signals.h"
 #include "engine/platform/TemporaryFolder.h"
 #include "engine/topology/file/TopologyFile.h"
 
 #include <algorithm>
 #include <array>
-#include <fmt/core.h>
 
 namespace redoweave::cli {
 namespace {

@@ -1,12 +1,9 @@
 #include "app/cli/Subcommand.h"
-#include "engine/base/Error.h"
 #include "engine/base/notices/Edits.h"
 #include "engine/base/notices/Sites.h"
 #include "engine/platform/File.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/file/Encoding.h"
-
-#include <fmt/core.h>
 
 namespace redoweave::cli {
 namespace {

@@ -1,9 +1,7 @@
 #include "app/cli/Subcommand.h"
-#include "engine/base/Error.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/platform/FileLock.h"
 #include "engine/platform/StandardStreams.h"
-#include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
 #include "engine/topology/StoredNames.h"
 

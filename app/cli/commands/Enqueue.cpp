@@ -1,6 +1,5 @@
 #include "app/cli/Subcommand.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/messages/EnqueueBatch.h"
 #include "engine/platform/StandardStreams.h"

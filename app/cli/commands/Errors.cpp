@@ -1,11 +1,9 @@
 #include "app/cli/Subcommand.h"
 #include "app/cli/output/Changes.h"
 #include "app/cli/output/Json.h"
-#include "engine/base/Error.h"
 #include "engine/base/notices/Replication.h"
 
 #include <algorithm>
-#include <fmt/core.h>
 
 namespace redoweave::cli {
 namespace {

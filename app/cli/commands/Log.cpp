@@ -2,8 +2,6 @@
 #include "app/cli/output/Json.h"
 #include "engine/platform/StandardStreams.h"
 
-#include <fmt/core.h>
-
 #include <cstdio>
 #include <utility>
 

@@ -1,5 +1,4 @@
 #include "app/cli/Subcommand.h"
-#include "engine/topology/Spelling.h"
 
 namespace redoweave::cli {
 namespace {

@@ -1,13 +1,10 @@
 #include "app/cli/Subcommand.h"
-#include "engine/base/Error.h"
 #include "engine/base/notices/Edits.h"
 #include "engine/base/notices/Topology.h"
 #include "engine/features/check/Check.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/StoredNames.h"
-
-#include <fmt/core.h>
 
 namespace redoweave::cli {
 namespace {

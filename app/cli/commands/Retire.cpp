@@ -1,18 +1,15 @@
 #include "app/cli/Subcommand.h"
 #include "app/cli/output/Report.h"
-#include "engine/base/Error.h"
 #include "engine/base/notices/Edits.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/base/notices/Sites.h"
 #include "engine/features/retire/Retirement.h"
 #include "engine/runtime/wiring/RunningTopology.h"
 #include "engine/topology/Sites.h"
-#include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
 #include "engine/topology/file/TopologyFile.h"
 
 #include <algorithm>
-#include <fmt/core.h>
 #include <thread>
 
 namespace redoweave::cli {

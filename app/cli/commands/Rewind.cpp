@@ -1,6 +1,5 @@
 #include "app/cli/Subcommand.h"
 #include "engine/base/notices/Messages.h"
-#include "engine/topology/Spelling.h"
 
 namespace redoweave::cli {
 namespace {

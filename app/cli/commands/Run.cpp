@@ -4,7 +4,6 @@
 #include "engine/platform/Signals.h"
 
 #include <algorithm>
-#include <fmt/core.h>
 #include <thread>
 
 namespace redoweave::cli {

@@ -1,7 +1,6 @@
 #include "app/cli/Subcommand.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/topology/Groups.h"
-#include "engine/topology/Spelling.h"
 
 namespace redoweave::cli {
 namespace {

@@ -3,9 +3,6 @@
 #include "app/cli/output/Json.h"
 #include "app/cli/output/Report.h"
 #include "engine/runtime/wiring/RunningTopology.h"
-#include "engine/topology/Spelling.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>

@@ -6,8 +6,6 @@
 #include "engine/runtime/wiring/RunningTopology.h"
 #include "engine/topology/file/Encoding.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace redoweave::cli {

@@ -1,11 +1,9 @@
 #include "app/cli/commands/Wait.h"
 
 #include "app/cli/output/Report.h"
-#include "engine/base/Error.h"
 #include "engine/base/notices/Control.h"
 
 #include <algorithm>
-#include <fmt/core.h>
 #include <thread>
 
 namespace redoweave::cli {

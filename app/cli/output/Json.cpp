@@ -5,7 +5,6 @@
 #include "engine/features/compare/CompareRunner.h"
 #include "engine/topology/Spelling.h"
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <cmath>

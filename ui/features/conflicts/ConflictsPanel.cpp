@@ -119,26 +119,23 @@ void ConflictsPanel::read() {
 }
 
 void ConflictsPanel::showPage() {
-    std::vector<TableRow> rows;
-    rows.reserve(m_page.size());
-    for (const ResolvedConflict& conflict : m_page) {
-        rows.push_back({QString::number(conflict.number) + ' ' + toQt(conflict.apply),
+    const auto idOf = [](const ResolvedConflict& one) { return QString::number(one.number) + ' ' + toQt(one.apply); };
+    if (!m_page.empty()) {
+        const int timeWidth = fontMetrics().horizontalAdvance(clockText(m_page.back().time)) + 24;
+        m_table->setColumnWidth(0, std::max(m_table->columnWidth(0), timeWidth));
+    }
+    m_table->setRows(m_page, [&](const ResolvedConflict& conflict) {
+        return TableRow{idOf(conflict),
                         {{clockText(conflict.time), &Colors::muted},
                          {toQt(conflict.change.table)},
                          {assignmentsText(keyOf(conflict.change))},
                          {winnerText(conflict.winner)},
-                         {assignmentsText(lossesOf(conflict))}}});
-    }
-    if (!rows.empty()) {
-        const int timeWidth = fontMetrics().horizontalAdvance(rows.back().cells[0].text) + 24;
-        m_table->setColumnWidth(0, std::max(m_table->columnWidth(0), timeWidth));
-    }
-    const QString first = rows.empty() ? QString() : rows.front().id;
-    m_table->setRows(std::move(rows));
+                         {assignmentsText(lossesOf(conflict))}}};
+    });
     m_table->setHeaderHidden(m_page.empty());
     m_table->setPlaceholder(tr("No resolved conflicts. Each would be listed here, with the values that lost."));
     if (m_table->selectedIds().isEmpty()) {
-        m_table->select({first});
+        m_table->select({m_page.empty() ? QString() : idOf(m_page.front())});
     }
     std::uint64_t passed = m_page.size();
     for (const auto& [last, count] : m_newerPages) {

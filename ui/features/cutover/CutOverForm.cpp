@@ -1,22 +1,16 @@
 #include "ui/features/cutover/CutOverForm.h"
 
 #include "engine/spi/Inspector.h"
-#include "ui/session/Workspace.h"
-#include "ui/theme/Wording.h"
-#include "ui/widgets/PanelWidgets.h"
-#include "ui/widgets/TableView.h"
 
 #include <QPointer>
 
 namespace redoweave::ui {
 
 CutOverForm::CutOverForm(Workspace& workspace, std::string node, QWidget* parent)
-    : QDialog(parent), m_workspace(workspace), m_node(std::move(node)), m_request(workspace.monitor()),
-      m_result(paragraph({})),
+    : TaskDialog(workspace, tr("Cut over"), {520, 360}, "cutOverResult", parent), m_node(std::move(node)),
+      m_request(workspace.monitor()),
       m_sequences(new TableView("sequences", tr("Sequences"), {{tr("Sequence")}, {tr("Last value"), 160}})),
       m_go(pushButton(tr("Cut over"), [this] { begin(); })) {
-    setUpForm(*this, tr("Cut over"), {520, 360});
-    m_result->setObjectName("cutOverResult");
     setLook(m_sequences, "boxed");
     m_sequences->setPlaceholder(tr("The sequences that were moved on appear here."));
     QLabel* title = paragraph(tr("Cut over to %1").arg(toQt(m_node)), "title");
@@ -24,7 +18,6 @@ CutOverForm::CutOverForm(Workspace& workspace, std::string node, QWidget* parent
         tr("First stop the programs that write to the old database. This then waits until every change has arrived, "
            "and moves the sequences here past those of the origins. None goes back, and replication goes on."));
     column(this, 18, 10, {title, advice, {m_sequences, 1}, formFoot(*this, m_result, m_go)});
-    connect(&workspace.document(), &Document::replaced, this, &QDialog::reject);
 }
 
 void CutOverForm::begin() {
@@ -84,7 +77,7 @@ void CutOverForm::advance(bool caughtUp) {
 
 void CutOverForm::end(const QString& text, bool wrong) {
     m_go->setEnabled(true);
-    showResult(m_result, text, wrong);
+    showResult(text, wrong);
 }
 
 } // namespace redoweave::ui

@@ -1,19 +1,13 @@
 #pragma once
 
+#include "ui/features/TaskDialog.h"
 #include "ui/session/EngineRequest.h"
-
-#include <QDialog>
-
-class QLabel;
 
 namespace redoweave::ui {
 
-class TableView;
-class Workspace;
-
 /// The Cut over dialog: waits on a barrier until all committed changes are applied, then advances a PostgreSQL target's
 /// sequences on a worker. It deletes itself when closed, which ends the wait. The Workspace must outlive it.
-class CutOverForm final : public QDialog {
+class CutOverForm final : public TaskDialog {
     Q_OBJECT
 
 public:
@@ -25,10 +19,8 @@ private:
     void advance(bool caughtUp);
     void end(const QString& text, bool wrong);
 
-    Workspace& m_workspace;
     std::string m_node;
     EngineRequest m_request;
-    QLabel* m_result;
     TableView* m_sequences;
     QPushButton* m_go;
 };

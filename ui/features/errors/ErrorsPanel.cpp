@@ -29,8 +29,8 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace)
     connect(m_view, &ErrorView::settleWanted, this, &ErrorsPanel::settle);
     connect(m_view, &ErrorView::handlerWanted, this, &ErrorsPanel::addHandler);
     connect(&workspace.document(), &Document::selectionChanged, this, [this] {
-        if (const Names& selection = m_workspace.document().selection(); isVisible() && selection.size() == 1) {
-            showErrorsOf(*selection.begin());
+        if (const std::string selected = m_workspace.document().soleSelection(); isVisible() && !selected.empty()) {
+            showErrorsOf(selected);
         }
     });
     connect(&workspace.document(), &Document::replaced, this, [this] {

@@ -5,7 +5,6 @@
 #include "ui/features/errors/RowEditor.h"
 #include "ui/inspector/Pages.h"
 #include "ui/theme/Dialogs.h"
-#include "ui/widgets/PanelWidgets.h"
 
 #include <QFormLayout>
 #include <QPlainTextEdit>
@@ -62,12 +61,11 @@ void addField(QFormLayout& fields, const char* name, const QString& label, QWidg
 } // namespace
 
 SendForm::SendForm(Workspace& workspace, const std::string& queue, QWidget* parent)
-    : QDialog(parent), m_workspace(workspace), m_queue(new QComboBox), m_kind(new QComboBox), m_tag(new QLineEdit),
-      m_pages(new QStackedWidget), m_text(makeNamed<QPlainTextEdit>("sendText", tr("Message"))), m_row(new RowEditor),
-      m_directory(new QComboBox), m_file(new QLineEdit), m_help(paragraph({}, "muted")), m_result(paragraph({})),
-      m_send(pushButton(tr("Send"), [this] { send(); })) {
+    : TaskDialog(workspace, tr("Send a message"), {520, 440}, "sendResult", parent), m_queue(new QComboBox),
+      m_kind(new QComboBox), m_tag(new QLineEdit), m_pages(new QStackedWidget),
+      m_text(makeNamed<QPlainTextEdit>("sendText", tr("Message"))), m_row(new RowEditor), m_directory(new QComboBox),
+      m_file(new QLineEdit), m_help(paragraph({}, "muted")), m_send(pushButton(tr("Send"), [this] { send(); })) {
     setObjectName("sendForm");
-    setUpForm(*this, tr("Send a message"), {520, 440});
     auto* fields = new QFormLayout;
     addField(*fields, "sendQueue", tr("Queue"), m_queue);
     addField(*fields, "sendKind", tr("Payload"), m_kind);
@@ -79,7 +77,6 @@ SendForm::SendForm(Workspace& workspace, const std::string& queue, QWidget* pare
     m_pages->addWidget(m_text);
     m_pages->addWidget(m_row);
     m_pages->addWidget(makeFilePage());
-    m_result->setObjectName("sendResult");
     column(this, 18, 10, {fields, {m_pages, 1}, m_help, formFoot(*this, m_result, m_send)});
 
     followWorkspace();
@@ -96,7 +93,6 @@ SendForm::SendForm(Workspace& workspace, const std::string& queue, QWidget* pare
     connect(m_kind, &QComboBox::currentIndexChanged, this, &SendForm::showKind);
     connect(new QShortcut({"Ctrl+Return"}, this), &QShortcut::activated, m_send, &QPushButton::click);
     connect(&workspace, &Workspace::refreshed, this, &SendForm::followWorkspace);
-    connect(&workspace.document(), &Document::replaced, this, &QDialog::reject);
     workspace.checker().recheck();
 }
 
@@ -120,8 +116,7 @@ void SendForm::followWorkspace() {
     const bool moved = m_draft.file != m_workspace.topology().file;
     if (moved && !m_send->isEnabled()) { // No answer comes from the engine of the old file.
         m_send->setEnabled(true);
-        showResult(m_result, tr("The topology was saved under another name, so the message may not have been sent."),
-                   true);
+        showResult(tr("The topology was saved under another name, so the message may not have been sent."), true);
     }
     if (std::exchange(m_revision, m_workspace.revision()) == m_workspace.revision() && !moved) {
         return;
@@ -154,7 +149,7 @@ void SendForm::chooseSentFile() {
     const std::string* typed =
         node != nullptr ? statusIn(node->directories, m_directory->currentText().toStdString()) : nullptr;
     if (typed == nullptr) {
-        showResult(m_result, m_help->text(), true);
+        showResult(m_help->text(), true);
         return;
     }
     const std::filesystem::path folder = (m_draft.file.parent_path() / *typed / "").lexically_normal();
@@ -181,7 +176,7 @@ std::optional<QString> SendForm::line() {
         break;
     }
     const RowEditor::Result change = m_row->result();
-    showResult(m_result, change.complaint, true);
+    showResult(change.complaint, true);
     return change.complaint.isEmpty() ? std::optional<QString>(R"({"lcr":)" + change.json + '}') : std::nullopt;
 }
 
@@ -192,14 +187,14 @@ void SendForm::send() {
     const NodeSpec* drafted = m_draft.nodeOfQueue(request.queue);
     if (saved == nullptr ||
         (payload() == Payload::File && (drafted == nullptr || saved->directories != drafted->directories))) {
-        showResult(m_result, tr("Your changes are still a draft. Save or apply them first."), true);
+        showResult(tr("Your changes are still a draft. Save or apply them first."), true);
         return;
     }
     const std::optional<QString> text = line();
     if (!text) {
         return;
     }
-    showResult(m_result, tr("Sending…"), false);
+    showResult(tr("Sending…"), false);
     m_send->setEnabled(false);
     // A file may take long, so the message is sent even if this form is closed meanwhile.
     Workspace& workspace = m_workspace;
@@ -226,12 +221,11 @@ void SendForm::send() {
 void SendForm::finish(const std::string& queue, const std::optional<Notice>& failure) {
     m_send->setEnabled(true);
     if (!failure) {
-        showResult(m_result, tr("Enqueued on %1 at %2.").arg(toQt(queue), QTime::currentTime().toString("HH:mm:ss")),
-                   false);
+        showResult(tr("Enqueued on %1 at %2.").arg(toQt(queue), QTime::currentTime().toString("HH:mm:ss")), false);
     } else if (failure->code == "line_not_json" || failure->code == "not_a_message") {
-        showResult(m_result, tr("That is not one valid JSON value. Nothing was sent."), true);
+        showResult(tr("That is not one valid JSON value. Nothing was sent."), true);
     } else {
-        showResult(m_result, noticeText(*failure), true);
+        showResult(noticeText(*failure), true);
     }
 }
 

@@ -2,23 +2,18 @@
 
 #include "engine/base/Notice.h"
 #include "engine/topology/Topology.h"
+#include "ui/features/TaskDialog.h"
 
-#include <QDialog>
-
-class QComboBox;
-class QLabel;
-class QLineEdit;
 class QPlainTextEdit;
 class QStackedWidget;
 
 namespace redoweave::ui {
 
 class RowEditor;
-class Workspace;
 
 /// The dialog that enqueues users' messages, one at a time. A worker prepares each, and a send outlasts the dialog. It
 /// is modeless, and deletes itself when closed. The Workspace must outlive it.
-class SendForm final : public QDialog {
+class SendForm final : public TaskDialog {
     Q_OBJECT
 
 public:
@@ -37,7 +32,6 @@ private:
     void finish(const std::string& queue, const std::optional<Notice>& failure);
     [[nodiscard]] Payload payload() const;
 
-    Workspace& m_workspace;
     Topology m_draft; ///< The document's topology, with groups expanded.
     int m_revision = -1;
     QComboBox* m_queue;
@@ -49,7 +43,6 @@ private:
     QComboBox* m_directory;
     QLineEdit* m_file;
     QLabel* m_help;
-    QLabel* m_result;
     QPushButton* m_send;
 };
 

@@ -74,9 +74,9 @@ PropagationsPanel::PropagationsPanel(Workspace& workspace)
       m_buttons(new QWidget) {
     QLineEdit* search = searchBox("propagationSearch", tr("Filter"));
     const auto edit = [this](const QString& name) { emit m_workspace.fieldWanted(name.toStdString(), "name"); };
-    QBoxLayout* buttons = row(m_buttons, 0, 4);
-    buttons->addWidget(chip("switchOn", tr("Switch on"), [this] { switchSelected(true); }));
-    buttons->addWidget(chip("switchOff", tr("Switch off"), [this] { switchSelected(false); }));
+    row(m_buttons, 0, 4,
+        {chip("switchOn", tr("Switch on"), [this] { switchSelected(true); }),
+         chip("switchOff", tr("Switch off"), [this] { switchSelected(false); })});
     layOutPane(this, {search, m_buttons, Stretch{}}, m_table);
 
     m_table->setPlaceholder(tr("Wire two nodes on the canvas to make a propagation."));

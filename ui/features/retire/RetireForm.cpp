@@ -3,10 +3,6 @@
 #include "engine/base/notices/Control.h"
 #include "engine/runtime/Session.h"
 #include "engine/topology/Groups.h"
-#include "ui/session/Workspace.h"
-#include "ui/theme/Wording.h"
-#include "ui/widgets/PanelWidgets.h"
-#include "ui/widgets/TableView.h"
 
 namespace redoweave::ui {
 namespace {
@@ -20,13 +16,11 @@ std::unique_ptr<Client> engineOf(const std::filesystem::path& file) {
 } // namespace
 
 RetireForm::RetireForm(Workspace& workspace, std::string node, QWidget* parent)
-    : QDialog(parent), m_workspace(workspace), m_node(std::move(node)), m_member(new QComboBox),
-      m_result(paragraph({})),
+    : TaskDialog(workspace, tr("Retire"), {580, 400}, "retireResult", parent), m_node(std::move(node)),
+      m_member(new QComboBox),
       m_left(new TableView("undelivered", tr("Not yet delivered"),
                            {{tr("From")}, {tr("To"), 150}, {tr("Messages"), 110}, {tr("Errors"), 80}})),
       m_go(pushButton(tr("Retire"), [this] { begin(); })), m_giveUp(new QPushButton(tr("Discard the rest"))) {
-    setUpForm(*this, tr("Retire"), {580, 400});
-    m_result->setObjectName("retireResult");
     setLook(m_left, "boxed");
     m_left->setPlaceholder(tr("What has yet to be delivered appears here."));
     m_go->setDefault(true);
@@ -44,7 +38,6 @@ RetireForm::RetireForm(Workspace& workspace, std::string node, QWidget* parent)
         m_givingUp = true;
         m_giveUp->hide();
     });
-    connect(&workspace.document(), &Document::replaced, this, &QDialog::reject);
     offerMembers();
 }
 
@@ -71,7 +64,7 @@ void RetireForm::offerMembers() {
 
 void RetireForm::begin() {
     if (m_workspace.document().isModified()) {
-        showResult(m_result, tr("Apply or undo your other edits first."), true);
+        showResult(tr("Apply or undo your other edits first."), true);
         return;
     }
     try {
@@ -83,7 +76,7 @@ void RetireForm::begin() {
     m_givingUp = false;
     m_member->setEnabled(false);
     m_go->setEnabled(false);
-    showResult(m_result, tr("Working…"), false);
+    showResult(tr("Working…"), false);
     await();
 }
 
@@ -106,7 +99,7 @@ void RetireForm::await() {
         for (const auto& [site, notice] : report->sites) {
             lines << noticeText(notice);
         }
-        showResult(m_result, lines.join("\n"), false);
+        showResult(lines.join("\n"), false);
         list(report->left);
         m_giveUp->show();
         QTimer::singleShot(200, this, &RetireForm::await);
@@ -124,7 +117,7 @@ void RetireForm::release() {
         for (const auto& [site, notice] : report.sites) {
             lines << tr("Site %1 still has it, so retire it there too.").arg(toQt(site)) + " " + noticeText(notice);
         }
-        showResult(m_result, lines.join("\n"), !report.sites.empty());
+        showResult(lines.join("\n"), !report.sites.empty());
         m_left->setPlaceholder(tr("Nothing was discarded."));
         list(report.left);
         m_go->hide();
@@ -146,7 +139,7 @@ void RetireForm::fail(const Notice& notice) {
     m_member->setEnabled(true);
     m_go->setEnabled(true);
     m_giveUp->hide();
-    showResult(m_result, noticeText(notice), true);
+    showResult(noticeText(notice), true);
 }
 
 } // namespace redoweave::ui

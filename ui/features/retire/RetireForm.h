@@ -1,23 +1,16 @@
 #pragma once
 
 #include "engine/features/retire/Retirement.h"
+#include "ui/features/TaskDialog.h"
 #include "ui/session/Worker.h"
-
-#include <QDialog>
 
 #include <memory>
 
-class QComboBox;
-class QLabel;
-
 namespace redoweave::ui {
-
-class TableView;
-class Workspace;
 
 /// The Retire dialog: waits until a node has drained, then has every site remove it. The Retirement runs on the
 /// dialog's own Worker. It deletes itself when closed, which ends the wait. The Workspace must outlive it.
-class RetireForm final : public QDialog {
+class RetireForm final : public TaskDialog {
     Q_OBJECT
 
 public:
@@ -34,10 +27,8 @@ private:
     void list(const std::vector<Undelivered>& held);
     void fail(const Notice& notice);
 
-    Workspace& m_workspace;
     std::string m_node;
     QComboBox* m_member; ///< Shown for a group.
-    QLabel* m_result;
     TableView* m_left;
     QPushButton* m_go;
     QPushButton* m_giveUp;
