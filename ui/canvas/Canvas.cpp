@@ -44,9 +44,8 @@ void acceptIfUsable(QDropEvent& event) {
 
 } // namespace
 
-Canvas::Canvas(Workspace& workspace, QWidget* parent)
-    : ZoomView(parent), m_workspace(workspace), m_scene(new Scene(workspace, this)),
-      m_hint(new Hint(workspace.document(), this)) {
+Canvas::Canvas(Workspace& workspace)
+    : m_workspace(workspace), m_scene(new Scene(workspace, this)), m_hint(new Hint(workspace.document(), this)) {
     setScene(m_scene);
     setAccessibleName(tr("Canvas"));
     setDragMode(RubberBandDrag);

@@ -20,7 +20,7 @@ class Canvas final : public ZoomView {
     Q_OBJECT
 
 public:
-    explicit Canvas(Workspace& workspace, QWidget* parent = nullptr);
+    explicit Canvas(Workspace& workspace);
 
     [[nodiscard]] Scene& mirror() const { return *m_scene; }
 

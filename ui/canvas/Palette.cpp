@@ -64,7 +64,7 @@ void setDragImage(QDrag& drag, const Topology& piece, double pixelRatio) {
 
 } // namespace
 
-Palette::Palette(Contents contents, QWidget* parent) : QListWidget(parent), m_contents(contents) {
+Palette::Palette(Contents contents) : m_contents(contents) {
     setLook(this, "palette");
     setIconSize({18, 18});
     setDragDropMode(DragOnly);

@@ -13,7 +13,7 @@ class Palette final : public QListWidget {
 public:
     enum class Contents { Nodes, Templates };
 
-    explicit Palette(Contents contents, QWidget* parent = nullptr);
+    explicit Palette(Contents contents);
 
     [[nodiscard]] QMimeData* mimeData(const QList<QListWidgetItem*>& dragged) const override;
 

@@ -16,7 +16,7 @@ constexpr double mostZoom = 3;
 
 } // namespace
 
-ZoomView::ZoomView(QWidget* parent) : QGraphicsView(parent) {
+ZoomView::ZoomView() {
     setFrameShape(NoFrame);
     setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

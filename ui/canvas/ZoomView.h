@@ -9,7 +9,7 @@ class ZoomView : public QGraphicsView {
     Q_OBJECT
 
 public:
-    explicit ZoomView(QWidget* parent = nullptr);
+    ZoomView();
 
     void zoomBy(double factor);
     /// Zooms to show everything, at most at 100%, and refits on each resize until the user zooms, clicks or drops.

@@ -40,10 +40,9 @@ std::filesystem::path suggestion(const Workspace& workspace, const char* extensi
 
 } // namespace
 
-Charts::Charts(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_timeline(workspace),
-      m_inBytes(QSettings().value(bytesSetting).toBool()), m_picture(new QWidget),
-      m_period(new ElidedLabel("chartsPeriod", "muted")), m_legend(new Legend(workspace)) {
+Charts::Charts(Workspace& workspace)
+    : m_workspace(workspace), m_timeline(workspace), m_inBytes(QSettings().value(bytesSetting).toBool()),
+      m_picture(new QWidget), m_period(new ElidedLabel("chartsPeriod", "muted")), m_legend(new Legend(workspace)) {
     addTools(layOutPane(this, {}, {m_picture, 1}));
     QBoxLayout* frames = row(m_picture, {6, 0, 0, 0}, 4);
     for (int count = 0; count < 3; ++count) {

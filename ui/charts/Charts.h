@@ -18,7 +18,7 @@ class Charts final : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Charts(Workspace& workspace, QWidget* parent = nullptr);
+    explicit Charts(Workspace& workspace);
 
     ChartTimeline& timeline() { return m_timeline; }
     /// Both ask for a file, and write the visible span to it.

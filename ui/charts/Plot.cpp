@@ -77,8 +77,7 @@ private:
 
 } // namespace
 
-Plot::Plot(QWidget* parent)
-    : QWidget(parent), m_plot(new QCustomPlot(this)), m_crosshair(new Crosshair(m_content, this)) {
+Plot::Plot() : m_plot(new QCustomPlot(this)), m_crosshair(new Crosshair(m_content, this)) {
     setMinimumSize(130, 70);
     setMouseTracking(true);
     setFocusPolicy(Qt::TabFocus);

@@ -11,7 +11,7 @@ class Plot final : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Plot(QWidget* parent = nullptr);
+    Plot();
 
     void setContent(PlotContent content);
     [[nodiscard]] const PlotContent& content() const { return m_content; }

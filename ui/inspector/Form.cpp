@@ -165,7 +165,9 @@ void Form::addSection(const std::function<QString()>& outline, const std::functi
         emptyLayout(holder->layout());
         Form* section = inner();
         holder->layout()->addWidget(section);
-        fill(*section);
+        if (!now.isEmpty()) {
+            fill(*section);
+        }
         section->show();
         holder->setVisible(section->m_rows->count() > 1);
         if (before) {
@@ -178,12 +180,7 @@ void Form::addSection(const std::function<QString()>& outline, const std::functi
 }
 
 void Form::addSectionIf(const std::function<bool()>& shown, const std::function<void(Form&)>& fill) {
-    addSection([shown] { return shown() ? "shown" : ""; },
-               [shown, fill](Form& section) {
-                   if (shown()) {
-                       fill(section);
-                   }
-               });
+    addSection([shown] { return shown() ? "shown" : ""; }, fill);
 }
 
 void Form::follow(const std::function<void()>& update) {

@@ -42,7 +42,8 @@ public:
     void addRemark(const std::function<QString()>& read);
     /// An "Add" button, which opens a menu if there are several offers. `name` is its object name.
     void addCreateButton(const std::string& name, const QString& label, const std::vector<Offer>& offers);
-    /// A group of rows that `fill` rebuilds whenever `outline` returns a different text.
+    /// A group of rows that `fill` rebuilds whenever `outline` returns a different text. An empty text stands
+    /// for no rows.
     void addSection(const std::function<QString()>& outline, const std::function<void(Form&)>& fill);
 
     /// A group of rows that exists while `shown` holds.

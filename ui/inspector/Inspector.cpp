@@ -93,10 +93,9 @@ void reveal(QWidget* editor, const QWidget* within) {
 
 } // namespace
 
-Inspector::Inspector(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_icon(new IconLabel("info", &Colors::accent, 28)),
-      m_title(paragraph({}, "title")), m_kind(paragraph({}, "muted")), m_notices(new QWidget),
-      m_body(column(nullptr, 0, 0)) {
+Inspector::Inspector(Workspace& workspace)
+    : m_workspace(workspace), m_icon(new IconLabel("info", &Colors::accent, 28)), m_title(paragraph({}, "title")),
+      m_kind(paragraph({}, "muted")), m_notices(new QWidget), m_body(column(nullptr, 0, 0)) {
     setAccessibleName(tr("Inspector"));
     setMinimumWidth(340);
     QBoxLayout* names = column(nullptr, 0, 0, {m_title, m_kind});
@@ -234,15 +233,13 @@ void Inspector::addTabs(void (Inspector::*addPages)(QTabWidget&), bool keepTab) 
 void Inspector::showProblems() {
     // Show only one, or they would push the fields out of sight. The Problems pane lists the rest.
     const Problem* pressing = footerProblem(m_workspace, m_element);
-    const Problems problems = pressing != nullptr ? Problems{*pressing} : Problems();
-    m_notices->setVisible(!problems.empty());
-    if (problems == m_problems) {
-        return;
-    }
-    m_problems = problems;
-    emptyLayout(m_notices->layout());
-    for (const Problem& problem : problems) {
-        m_notices->layout()->addWidget(problemBox(m_workspace, problem, this));
+    const std::optional<Problem> problem = pressing != nullptr ? std::optional(*pressing) : std::nullopt;
+    m_notices->setVisible(problem.has_value());
+    if (std::exchange(m_problem, problem) != problem) {
+        emptyLayout(m_notices->layout());
+        if (problem) {
+            m_notices->layout()->addWidget(problemBox(m_workspace, *problem, this));
+        }
     }
 }
 

@@ -19,7 +19,7 @@ class Inspector final : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Inspector(Workspace& workspace, QWidget* parent = nullptr);
+    explicit Inspector(Workspace& workspace);
 
 private:
     void refresh();
@@ -37,7 +37,7 @@ private:
     Workspace& m_workspace;
     std::string m_element; ///< Empty unless exactly one element is selected.
     QStringList m_outline;
-    Problems m_problems;
+    std::optional<Problem> m_problem;
     QString m_lastTab;
     IconLabel* m_icon;
     QLabel* m_title;

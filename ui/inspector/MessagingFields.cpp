@@ -102,7 +102,7 @@ void addDirectories(Form& form, const std::string& node) {
     auto* anchor = new QWidget;
     anchor->setObjectName(toQt(node + ".directories"));
     form.addHeading(Text::tr("Directories for files"), anchor);
-    form.addSection([names] { return names().join('\n'); },
+    form.addSection([names] { return "directories " + names().join('\n'); },
                     [all, names](Form& section) {
                         for (const QString& name : names()) {
                             addDirectory(section, all, name.toStdString());

@@ -47,10 +47,9 @@ void addRuleAlerts(Form& form, const std::string& element) {
             return textsOf(workspace.snapshot(), element, rewritable);
         };
         const auto fill = [&workspace, &form, element, rewritable, texts](Form& section) {
-            if (const auto [cause, remedy] = texts(); !cause.isEmpty()) {
-                section.addWide(rewritable ? noticeBox(true, cause, {}, {rewritingOffer(workspace, element, &form)})
-                                           : noticeBox(true, cause, remedy, {}));
-            }
+            const auto [cause, remedy] = texts();
+            section.addWide(rewritable ? noticeBox(true, cause, {}, {rewritingOffer(workspace, element, &form)})
+                                       : noticeBox(true, cause, remedy, {}));
         };
         form.addSection([texts] { return texts().first; }, fill);
     }

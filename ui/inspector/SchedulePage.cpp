@@ -200,16 +200,15 @@ void addWireSchedule(Form& form, const std::string& propagation) {
                    Text::tr("A shared schedule serves several propagations, and has a switch that holds them all."),
                    sharedButton(form, shared));
     form.addRemark([&form, shared, propagation] { return sharingText(form.topology(), shared(), propagation); });
-    form.addSection([shared] { return toQt(shared()); },
-                    [choice, shared](Form& section) {
-                        if (shared().empty()) {
-                            addSchedule(section, choice.member({}, &ScheduleChoice::own));
-                        } else if (named(section.topology().schedules, shared()) != nullptr) {
-                            addState(section, shared());
-                            addSchedule(section,
-                                        specPath(&Topology::schedules, shared()).member({}, &ScheduleSpec::schedule));
-                        }
-                    });
+    const auto fill = [choice, shared](Form& section) {
+        if (shared().empty()) {
+            addSchedule(section, choice.member({}, &ScheduleChoice::own));
+        } else if (named(section.topology().schedules, shared()) != nullptr) {
+            addState(section, shared());
+            addSchedule(section, specPath(&Topology::schedules, shared()).member({}, &ScheduleSpec::schedule));
+        }
+    };
+    form.addSection([shared] { return "schedule " + toQt(shared()); }, fill);
 }
 
 } // namespace redoweave::ui

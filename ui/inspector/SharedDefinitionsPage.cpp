@@ -95,7 +95,7 @@ void addSharedSettings(Form& form, const std::string& shared) {
         addSchedule(form, schedule.member({}, &ScheduleSpec::schedule));
     }
     form.addHeading(Text::tr("Used by"));
-    form.addSection([&form, shared] { return toQtList(usersOf(form.topology(), shared)).join('\n'); },
+    form.addSection([&form, shared] { return "users " + toQtList(usersOf(form.topology(), shared)).join('\n'); },
                     [shared](Form& section) { addUsers(section, shared); });
 }
 

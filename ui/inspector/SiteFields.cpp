@@ -32,10 +32,8 @@ FormField<T> busField(const SpecPath<std::optional<BusSpec>>& bus, const std::st
 }
 
 void addBus(Form& form, const SpecPath<std::optional<BusSpec>>& bus, const QString& none) {
-    QStringList help;
-    for (const Transport* transport : transports()) {
-        help << QCoreApplication::translate("Engine", transport->urlHelp());
-    }
+    const QStringList help = toQtList(
+        transports(), [](const Transport* one) { return QCoreApplication::translate("Engine", one->urlHelp()); });
     form.addText(Text::tr("Servers"), busField(bus, "url", &BusSpec::url), {none, help.join(' ')});
     const auto isSet = [&form, bus] { return bus.valueIn(form.topology()).has_value(); };
     form.addSectionIf(isSet, [bus](Form& section) {
@@ -80,10 +78,7 @@ void addSites(Form& form) {
     const auto outline = [&form] {
         return writtenSites(form.topology()).join('\n') + (form.topology().bus ? "\n" : "");
     };
-    form.addSection(outline, [&form, outline](Form& section) {
-        if (outline().isEmpty()) {
-            return;
-        }
+    form.addSection(outline, [&form](Form& section) {
         section.addHeading(Text::tr("Sites and bus"));
         for (const QString& site : writtenSites(form.topology())) {
             section.addReading(site, [&form, site] { return siteText(form.workspace(), site.toStdString()); });

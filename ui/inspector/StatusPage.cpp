@@ -89,18 +89,13 @@ void addLacking(Form& form, const std::string& apply) {
     const auto unsaid = [&form, apply] {
         const Problem* foot = footerProblem(form.workspace(), selectionNameOf(form.topology(), apply));
         const bool said = foot != nullptr && foot->notice.element == apply && foot->notice.code == "copy_advised";
-        return said ? std::vector<std::string>() : originTables(form.workspace(), apply, &OriginStatus::lacking);
+        return said ? QStringList() : toQtList(originTables(form.workspace(), apply, &OriginStatus::lacking));
     };
-    form.addSection(
-        [unsaid] { return toQtList(unsaid()).join('\n'); },
-        [&form, apply, unsaid](Form& section) {
-            if (const auto tables = unsaid(); !tables.empty()) {
-                section.addWide(noticeBox(
-                    false,
-                    Text::tr("The rules now admit more of %1 than has been copied.").arg(listText(toQtList(tables))),
-                    {}, {copyMissingOffer(form.workspace(), apply, &form)}));
-            }
-        });
+    const auto fill = [&form, apply, unsaid](Form& section) {
+        const QString cause = Text::tr("The rules now admit more of %1 than has been copied.").arg(listText(unsaid()));
+        section.addWide(noticeBox(false, cause, {}, {copyMissingOffer(form.workspace(), apply, &form)}));
+    };
+    form.addSection([unsaid] { return unsaid().join('\n'); }, fill);
 }
 
 QString originsText(const ApplyStatus& status) {

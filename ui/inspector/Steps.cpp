@@ -1,3 +1,4 @@
+#include "engine/topology/Spelling.h"
 #include "ui/inspector/CardList.h"
 #include "ui/inspector/Pages.h"
 
@@ -23,12 +24,8 @@ FormField<std::string> nameField(const SpecPath<TransformStep>& step, const char
 }
 
 void addFunctionChoice(Form& form, const FormField<std::string>& name) {
-    std::vector<std::string> functions;
-    for (const FunctionSpec& function : form.topology().functions) {
-        if (function.name != name.element) {
-            functions.push_back(function.name);
-        }
-    }
+    std::vector<std::string> functions = namesOf(form.topology().functions);
+    std::erase(functions, name.element);
     form.addReference(Text::tr("Function"), name, functions, {},
                       sharedButton(form, [&form, name] { return name.get(form.topology()); }));
 }

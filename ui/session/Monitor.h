@@ -52,7 +52,7 @@ public:
     /// Checks `saved` and hosts an engine for it, or reloads an engine that already runs it in any process. Without
     /// `hosting.discard`, an edit that would strand messages is refused with editWouldStrand().
     void start(const Topology& saved, const Hosting& hosting = {});
-    void stop(const std::function<void()>& done = [] {}); ///< Stops a hosted engine, then calls `done`.
+    void stop(const std::function<void()>& done = doNothing); ///< Stops a hosted engine, then calls `done`.
 
     /// Runs `command` on the engine, or else on the stored state. When `done` is called, snapshot() shows the effect.
     void execute(const Command& command, const std::function<void(const JobResult<Answer>&)>& done);
@@ -78,10 +78,9 @@ private:
     };
     class EngineAccess;
 
-    void poll(const std::function<void()>& done = [] {});
+    void poll(const std::function<void()>& done = doNothing);
     /// Shows `phase` until the jobs posted so far are done.
-    void showPhaseUntilIdle(
-        EnginePhase phase, const std::function<void()>& done = [] {});
+    void showPhaseUntilIdle(EnginePhase phase, const std::function<void()>& done = doNothing);
 
     PollResult m_polled;
     EnginePhase m_phase = EnginePhase::Stopped;

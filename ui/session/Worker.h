@@ -9,6 +9,9 @@
 
 namespace redoweave::ui {
 
+/// The default of an optional callback.
+inline void doNothing() {}
+
 /// What a job returned, or why it failed.
 template <typename T>
 struct JobResult {

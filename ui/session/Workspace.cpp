@@ -1,7 +1,6 @@
 #include "ui/session/Workspace.h"
 
 #include "engine/runtime/wiring/ChangedElements.h"
-#include "ui/features/forecast/ForecastCache.h"
 #include "ui/theme/Theme.h"
 
 namespace redoweave::ui {
@@ -82,7 +81,7 @@ std::map<std::string, std::vector<Notice>> ruleAlertsIn(const Snapshot& snapshot
     return alerts;
 }
 
-Workspace::Workspace() : m_forecasts(std::make_unique<ForecastCache>()) {
+Workspace::Workspace() {
     m_refresh.setSingleShot(true);
     connect(&m_refresh, &QTimer::timeout, this, [this] {
         collectProblems();
@@ -117,8 +116,6 @@ Workspace::Workspace() : m_forecasts(std::make_unique<ForecastCache>()) {
     connect(&m_monitor, &Monitor::refused, &m_checker, &Checker::recheck);
     refreshSoon();
 }
-
-Workspace::~Workspace() = default;
 
 QString Workspace::title() const {
     if (isDemo()) {
@@ -175,7 +172,7 @@ Condition Workspace::conditionOf(const std::string& element) const {
 }
 
 const Forecast* Workspace::forecastOf(const std::string& element) const {
-    return m_forecasts->of(element, m_monitor.topology(), snapshot());
+    return m_forecasts.of(element, m_monitor.topology(), snapshot());
 }
 
 QColor Workspace::colorOf(const std::string& propagation) const {

@@ -3,6 +3,7 @@
 #include "engine/topology/Groups.h"
 #include "ui/document/Document.h"
 #include "ui/features/check/Checker.h"
+#include "ui/features/forecast/ForecastCache.h"
 #include "ui/features/history/RecentHistory.h"
 #include "ui/session/Keychain.h"
 #include "ui/session/Monitor.h"
@@ -11,13 +12,10 @@
 #include <QColor>
 
 namespace redoweave {
-struct Forecast;
 struct TracedChange;
 } // namespace redoweave
 
 namespace redoweave::ui {
-
-class ForecastCache;
 
 struct SwitchState {
     bool on = true;
@@ -65,7 +63,6 @@ class Workspace final : public QObject {
 
 public:
     Workspace();
-    ~Workspace() override;
 
     Document& document() { return m_document; }
     Monitor& monitor() { return m_monitor; }
@@ -156,7 +153,7 @@ private:
     Monitor m_monitor;
     Checker m_checker;
     RecentHistory m_history;
-    std::unique_ptr<ForecastCache> m_forecasts;
+    mutable ForecastCache m_forecasts;
     WireColors m_colors;
     Problems m_problems;
     std::map<std::string, std::size_t> m_errors; ///< Indexes into m_problems, by selectionNameOf().

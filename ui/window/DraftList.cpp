@@ -54,12 +54,10 @@ DraftList::DraftList(Workspace& workspace)
 }
 
 QStringList DraftList::lines(int most) const {
-    QStringList lines;
-    for (const ChangesOfKind& group : groupsOf(m_workspace)) {
-        lines << group.pattern.arg(most > 0 ? listText(group.names, most)
-                                            : countText(static_cast<std::uint64_t>(group.names.size())));
-    }
-    return lines;
+    return toQtList(groupsOf(m_workspace), [most](const ChangesOfKind& group) {
+        const auto count = static_cast<std::uint64_t>(group.names.size());
+        return group.pattern.arg(most > 0 ? listText(group.names, most) : countText(count));
+    });
 }
 
 void DraftList::resizeEvent(QResizeEvent* /*event*/) {

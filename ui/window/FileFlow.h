@@ -20,11 +20,10 @@ class FileFlow final : public QObject {
 public:
     FileFlow(Workspace& workspace, DemoFactory makeDemo, QWidget* window);
 
-    void startNew(const std::function<void()>& then = [] {});
+    void startNew(const std::function<void()>& then = doNothing);
     void open();
     /// Calls `then` once the file is open.
-    void openFile(
-        const QString& file, const std::function<void()>& then = [] {});
+    void openFile(const QString& file, const std::function<void()>& then = doNothing);
     void runDemo();
 
     /// save() and saveAs() return false if the user cancels or the save fails.

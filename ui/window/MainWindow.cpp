@@ -24,15 +24,15 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
       m_run(new RunFlow(workspace, *m_files, this)), m_welcome(new Welcome),
       m_topologyPage(new TopologyPage(workspace)), m_pages(new QStackedWidget), m_toolBar(addToolBar(tr("Tools"))),
       m_summaryIcon(new IconLabel("stopped", &Colors::muted, 16)), m_summary(plainLabel({}, "muted")),
-      m_draft(new DraftList(workspace)), m_failure(new Banner("banner", true)),
-      m_question(new Banner("question", false)) {
+      m_draft(new DraftList(workspace)), m_failure(new Banner("banner", true)) {
     setWindowIcon(QIcon(":/icons/redoweave.svg"));
     setContextMenuPolicy(Qt::NoContextMenu);
     m_pages->addWidget(m_welcome);
     m_pages->addWidget(m_topologyPage);
     setCentralWidget(new QWidget);
+    auto* question = new Banner("question", false);
     auto* caution = new Banner("caution", false);
-    column(centralWidget(), 0, 0, {m_failure, m_question, caution, {m_pages, 1}});
+    column(centralWidget(), 0, 0, {m_failure, question, caution, {m_pages, 1}});
     connect(m_run, &RunFlow::bannerChanged, caution, [caution](const QString& text) { caution->say(text); });
 
     connect(&workspace, &Workspace::refreshed, this, &MainWindow::refresh);
@@ -43,7 +43,7 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     connect(&workspace, &Workspace::failed, this, [this](const Notice& notice) { m_failure->say(noticeText(notice)); });
     connect(&workspace.document(), &Document::changed, this, [this] { m_failure->say({}); });
     connect(&workspace.document(), &Document::replaced, this, &MainWindow::showTopologyPage);
-    connect(m_files, &FileFlow::promptChanged, m_question, &Banner::say);
+    connect(m_files, &FileFlow::promptChanged, question, &Banner::say);
     connect(m_files, &FileFlow::restored, this, [this] {
         m_topologyPage->canvas().mirror().mirror();
         m_topologyPage->canvas().fit();

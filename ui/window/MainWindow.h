@@ -55,7 +55,6 @@ private:
     QLabel* m_summary;
     DraftList* m_draft;
     Banner* m_failure;
-    Banner* m_question;
 };
 
 } // namespace redoweave::ui

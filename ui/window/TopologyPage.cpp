@@ -33,8 +33,7 @@ QSplitter* split(const char* name, Qt::Orientation orientation, QWidget* first, 
 
 } // namespace
 
-TopologyPage::TopologyPage(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_canvas(new Canvas(workspace)), m_panes(new Panes(workspace)) {
+TopologyPage::TopologyPage(Workspace& workspace) : m_canvas(new Canvas(workspace)), m_panes(new Panes(workspace)) {
     auto* drawing = new QWidget;
     row(drawing, 0, 0, {paletteColumn(), {m_canvas, 1}});
     m_down = split("panes/down", Qt::Vertical, drawing, m_panes, {340, 310});

@@ -15,7 +15,7 @@ class TopologyPage final : public QWidget {
     Q_OBJECT
 
 public:
-    explicit TopologyPage(Workspace& workspace, QWidget* parent = nullptr);
+    explicit TopologyPage(Workspace& workspace);
 
     [[nodiscard]] Canvas& canvas() const { return *m_canvas; }
     [[nodiscard]] Panes& panes() const { return *m_panes; }

@@ -6,9 +6,7 @@
 
 namespace redoweave::ui {
 
-Welcome::Welcome(QWidget* parent)
-    : QFrame(parent), m_choices(row(nullptr, 0, 16)), m_templates(row(nullptr, 0, 10)),
-      m_recent(column(nullptr, 0, 0)) {
+Welcome::Welcome() : m_choices(row(nullptr, 0, 16)), m_templates(row(nullptr, 0, 10)), m_recent(column(nullptr, 0, 0)) {
     setLook(this, "backdrop");
     QBoxLayout* names =
         column(nullptr, 0, 0,

@@ -11,7 +11,7 @@ class Welcome final : public QFrame {
     Q_OBJECT
 
 public:
-    explicit Welcome(QWidget* parent = nullptr);
+    Welcome();
 
     void addChoice(QAction* action, const QString& icon, const QString& title, const QString& detail);
     void addTemplate(QAction* action); ///< The card takes its icon, text and tool tip from `action`.

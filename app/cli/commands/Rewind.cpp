@@ -15,9 +15,7 @@ struct Arguments : FileArgument {
 
 Exit rewind(const Arguments& arguments, const Topology& topology) {
     std::vector<std::string> streams = namesOf(topology.captures);
-    for (const QueueSpec& queue : topology.allQueues()) {
-        streams.push_back(queue.name);
-    }
+    std::ranges::copy(namesOf(topology.allQueues()), std::back_inserter(streams));
     requireOneOf(arguments.stream, streams, notices::noSuchStream);
     attachOrOpenState(topology)->ask(command::Rewind{arguments.stream, arguments.scn});
     return Exit::Done;

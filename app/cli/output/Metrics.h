@@ -15,8 +15,6 @@ public:
     /// Listens at `place`, which is "[ADDRESS:]PORT". The default address is loopback. Throws Error.
     explicit MetricsServer(const std::string& place);
     ~MetricsServer();
-    MetricsServer(const MetricsServer&) = delete;
-    MetricsServer& operator=(const MetricsServer&) = delete;
 
     void show(Snapshot snapshot);
 

@@ -35,9 +35,8 @@ private:
 
 } // namespace
 
-ProblemsPanel::ProblemsPanel(Workspace& workspace, QWidget* parent)
-    : QStackedWidget(parent), m_workspace(workspace),
-      m_list(plainTable(tr("Problems"), {tr("Where"), tr("Problem"), QString()})) {
+ProblemsPanel::ProblemsPanel(Workspace& workspace)
+    : m_workspace(workspace), m_list(plainTable(tr("Problems"), {tr("Where"), tr("Problem"), QString()})) {
     QLabel* none = plainLabel(tr("No problems."), "muted");
     none->setAlignment(Qt::AlignCenter);
     addWidget(none);

@@ -15,7 +15,7 @@ class ProblemsPanel final : public QStackedWidget {
     Q_OBJECT
 
 public:
-    explicit ProblemsPanel(Workspace& workspace, QWidget* parent = nullptr);
+    explicit ProblemsPanel(Workspace& workspace);
 
 private:
     void refresh();

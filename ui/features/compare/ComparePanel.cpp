@@ -59,12 +59,11 @@ ComparePanel::ComparePanel(Workspace& workspace)
     : Panel(workspace), m_applies(chooser("compareApply", tr("Apply", "noun"), 240)),
       m_start(chip("startCompare", tr("Compare"), [this] { start(false); })),
       m_cancel(chip("cancelCompare", tr("Cancel"), [this] { cancel(); })),
-      m_repair(chip("repair", tr("Repair…"), [this] { askToRepair(); })), m_progress(new QProgressBar),
-      m_status(new ElidedLabel("compareStatus", "muted")),
+      m_repair(chip("repair", tr("Repair…"), [this] { askToRepair(); })),
+      m_progress(makeNamed<QProgressBar>({}, tr("Progress"))), m_status(new ElidedLabel("compareStatus", "muted")),
       m_list(new TableView("differences", tr("Differences"), {{tr("Finding"), 150}, {tr("Table"), 110}, {tr("Row")}})),
       m_values(new TableView("differingValues", tr("Values"),
                              {{tr("Column"), 120}, {tr("Expected")}, {tr("At the target")}})) {
-    m_progress->setAccessibleName(tr("Progress"));
     m_progress->setFixedWidth(140);
     m_progress->setTextVisible(false);
     m_values->wrapValues();

@@ -68,12 +68,9 @@ void addVerification(Form& form, const std::string& apply) {
         const ApplyStatus* status = workspace.statusOf(&Snapshot::applies, apply);
         return status != nullptr ? verificationAlerts(*status) : std::vector<Notice>();
     };
-    form.addSection([alerts] { return causesText(alerts()); },
-                    [alerts](Form& section) {
-                        if (const std::vector<Notice> all = alerts(); !all.empty()) {
-                            section.addWide(noticeBox(true, causesText(all), remedyText(all.back()), {}));
-                        }
-                    });
+    const auto causes = [alerts] { return causesText(alerts()); };
+    form.addSection(
+        causes, [=](Form& section) { section.addWide(noticeBox(true, causes(), remedyText(alerts().back()), {})); });
     form.addRemark(reading([](const Verification& verification) {
         std::vector<Notice> remarks = verification.omissions;
         if (verification.obstacle && verification.result != Verification::Result::Failing) {

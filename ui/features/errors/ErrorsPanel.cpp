@@ -4,6 +4,8 @@
 #include "ui/features/errors/ErrorView.h"
 #include "ui/theme/Dialogs.h"
 
+#include <span>
+
 namespace redoweave::ui {
 namespace {
 
@@ -17,7 +19,7 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace)
       m_table(new TableView("errors", tr("Errors"),
                             {{tr("Apply", "noun")}, {tr("Origin")}, {tr("SCN"), 52}, {tr("Table"), 76}})),
       m_allButtons(new QWidget), m_view(new ErrorView(workspace)), m_message(new ElidedLabel("errorMessage")),
-      m_apply(new QPushButton) {
+      m_apply(pushButton({}, [this] { emit applyWanted(); })) {
     m_content = sideBySide("errors", makeList(), m_view, 38);
     column(this, 0, 0, {makeBanner(), {m_content, 1}});
     connect(m_table, &TableView::picked, this, [this] {
@@ -65,7 +67,6 @@ QWidget* ErrorsPanel::makeBanner() {
     auto* banner = new QFrame;
     setLook(banner, "warning");
     m_apply->setObjectName("applyHandler");
-    connect(m_apply, &QPushButton::clicked, this, &ErrorsPanel::applyWanted);
     QBoxLayout* parts =
         row(banner, 3, 8, {Gap{8}, new IconLabel("info", &Colors::warning, 16), {m_message, 1}, m_apply});
     parts->addWidget(iconChip("dismissError", "close", tr("Dismiss"), [this] { say({}); }));
@@ -137,8 +138,7 @@ void ErrorsPanel::list() {
 
 void ErrorsPanel::showList() {
     std::vector<TableRow> rows;
-    for (std::size_t i = 0; i < std::min(m_errors.size(), mostListed); ++i) {
-        const QueuedError& error = m_errors[i];
+    for (const QueuedError& error : std::span(m_errors).first(std::min(m_errors.size(), mostListed))) {
         rows.push_back({toQt(error.id),
                         {{.text = toQt(error.apply), .tip = toQt(error.id) + '\n' + causeText(error.notice)},
                          {toQt(error.origin)},

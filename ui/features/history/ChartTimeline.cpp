@@ -21,8 +21,7 @@ Time timeOf(double seconds) {
 
 } // namespace
 
-ChartTimeline::ChartTimeline(Workspace& workspace, QObject* parent)
-    : QObject(parent), m_workspace(workspace), m_request(workspace.monitor()) {
+ChartTimeline::ChartTimeline(Workspace& workspace) : m_workspace(workspace), m_request(workspace.monitor()) {
     connect(&workspace.document(), &Document::replaced, this, [this] {
         m_request.cancel();
         m_stored.clear();

@@ -18,7 +18,7 @@ public:
     /// The lengths to choose from, in seconds.
     static constexpr std::array<double, 7> lengths{60, 900, 3600, 6 * 3600, 86400, 7 * 86400, 30 * 86400};
 
-    explicit ChartTimeline(Workspace& workspace, QObject* parent = nullptr);
+    explicit ChartTimeline(Workspace& workspace);
 
     [[nodiscard]] TimeSpan span() const;
     [[nodiscard]] double length() const { return m_length; }

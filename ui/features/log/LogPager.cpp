@@ -31,7 +31,7 @@ void LogPager::Page::trim() {
     }
 }
 
-LogPager::LogPager(Monitor& monitor, QObject* parent) : QObject(parent), m_monitor(monitor), m_request(monitor) {}
+LogPager::LogPager(Monitor& monitor) : m_monitor(monitor), m_request(monitor) {}
 
 void LogPager::setFilter(LogFilter filter) {
     m_request.cancel();

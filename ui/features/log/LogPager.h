@@ -30,7 +30,7 @@ public:
         LogEntry entry;
     };
 
-    explicit LogPager(Monitor& monitor, QObject* parent = nullptr);
+    explicit LogPager(Monitor& monitor);
 
     /// Empties the page.
     void setFilter(LogFilter filter);

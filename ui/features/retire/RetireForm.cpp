@@ -96,9 +96,7 @@ void RetireForm::await() {
             return;
         }
         QStringList lines{tr("Waiting. Whatever is switched off or has failed on these ways has to run first.")};
-        for (const auto& [site, notice] : report->sites) {
-            lines << noticeText(notice);
-        }
+        lines << toQtList(report->sites, [](const auto& site) { return noticeText(site.second); });
         showResult(lines.join("\n"), false);
         list(report->left);
         m_giveUp->show();

@@ -10,7 +10,7 @@
 
 namespace redoweave::ui {
 
-HopStrip::HopStrip(Workspace& workspace, QWidget* parent) : QWidget(parent) {
+HopStrip::HopStrip(Workspace& workspace) {
     auto* icon = new IconLabel("stopped", &Colors::muted, 14);
     auto* text = new ElidedLabel("slowestHop", "muted");
     QToolButton* select =

@@ -11,7 +11,7 @@ class HopStrip final : public QWidget {
     Q_OBJECT
 
 public:
-    explicit HopStrip(Workspace& workspace, QWidget* parent = nullptr);
+    explicit HopStrip(Workspace& workspace);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
