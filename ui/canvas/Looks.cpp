@@ -4,7 +4,7 @@
 #include "engine/spi/Backend.h"
 #include "ui/document/ElementEdits.h"
 #include "ui/features/compare/VerificationStatusText.h"
-#include "ui/features/forecast/ForecastCache.h"
+#include "ui/features/forecast/Forecasts.h"
 #include "ui/session/SiteStates.h"
 
 #include <algorithm>

@@ -4,7 +4,7 @@
 #include "ui/charts/Legend.h"
 #include "ui/charts/Plot.h"
 #include "ui/charts/TimeBar.h"
-#include "ui/features/forecast/ForecastLine.h"
+#include "ui/features/forecast/Forecasts.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Wording.h"

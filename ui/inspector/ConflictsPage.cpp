@@ -64,10 +64,8 @@ void addHandler(Form& form, const SpecPath<ConflictHandler>& handler) {
 void addConflictHandlers(Form& form, const std::string& apply) {
     const auto handlers = specPath(&Topology::applies, apply).member("conflicts", &ApplySpec::conflicts);
     form.addHeading(Text::tr("Conflict handlers"));
-    form.addWide(
-        paragraph(Text::tr("A change conflicts when the target's row is not as its origin had it. The first handler "
-                           "that fits decides. With none, the transaction goes to the error queue."),
-                  "muted"));
+    form.addHelp(Text::tr("A change conflicts when the target's row is not as its origin had it. The first handler "
+                          "that fits decides. With none, the transaction goes to the error queue."));
     CardList& cards = addCards(form, handlers, handlerText, [handlers](Form& body, std::size_t index) {
         addHandler(body, itemOf(handlers, index));
     });

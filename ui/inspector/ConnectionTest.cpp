@@ -88,7 +88,7 @@ void addFindings(Form& section, Form& form, const std::string& node, Problems fi
         section.addWide(problemBox(form.workspace(), findings[i], &form));
     }
     if (findings.size() > mostShown) {
-        section.addWide(paragraph(Text::tr("And %1 more.").arg(countText(findings.size() - mostShown)), "muted"));
+        section.addHelp(Text::tr("And %1 more.").arg(countText(findings.size() - mostShown)));
     }
 }
 
@@ -107,16 +107,15 @@ void addConnectionTest(Form& form, const std::string& node) {
     form.addRemark(
         [&workspace, spec, trial] { return trial->asked ? resultText(workspace, spec(), *trial) : QString(); });
     const auto findings = [&workspace, node, trial] { return trial->asked ? findingsAt(workspace, node) : Problems(); };
-    form.addSection(
-        [&workspace, node, findings] {
-            const Problem* atFoot = footerProblem(workspace, node);
-            QString outline;
-            for (const Problem& problem : findings()) {
-                outline += noticeText(problem.notice) + (atFoot != nullptr && *atFoot == problem ? "!" : "");
-            }
-            return outline;
-        },
-        [&form, node, findings](Form& section) { addFindings(section, form, node, findings()); });
+    const auto outline = [&workspace, node, findings] {
+        const Problem* atFoot = footerProblem(workspace, node);
+        QString text;
+        for (const Problem& problem : findings()) {
+            text += noticeText(problem.notice) + (atFoot != nullptr && *atFoot == problem ? "!" : "");
+        }
+        return text;
+    };
+    form.addSection(outline, [&form, node, findings](Form& section) { addFindings(section, form, node, findings()); });
 }
 
 } // namespace redoweave::ui

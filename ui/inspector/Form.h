@@ -35,6 +35,7 @@ public:
 
     void addHeading(const QString& text, QWidget* companion = nullptr);
     void addWide(QWidget* widget, int stretch = 0);
+    void addHelp(const QString& text) { addWide(paragraph(text, "muted")); }
     void addRow(const QString& label, QWidget* editor, QWidget* companion = nullptr, const QString& help = {});
     /// A read-only row that calls `read` at each refresh, and is hidden while the text is empty.
     void addReading(const QString& label, const std::function<QString()>& read);

@@ -116,7 +116,7 @@ void addCapture(Form& form, const std::string& name, const std::string& node) {
         form.addFlag(Text::tr(flag.label), place.field(flag.key, flag.member), Text::tr(flag.help));
     }
     if (*own.captureRemark != '\0') {
-        form.addWide(paragraph(Text::tr(own.captureRemark), "muted"));
+        form.addHelp(Text::tr(own.captureRemark));
     }
 }
 
@@ -210,9 +210,8 @@ void addClientSettings(Form& form, const std::string& client) {
     form.addReference(Text::tr("Queue"), place.field("queue", &ClientSpec::queue),
                       namesOf(form.topology().allQueues()));
     addNote(form, place);
-    form.addWide(paragraph(Text::tr("It gets users' messages, never captured changes. A program takes them with "
-                                    "redoweave-cli dequeue, and until then they wait."),
-                           "muted"));
+    form.addHelp(Text::tr("It gets users' messages, never captured changes. A program takes them with "
+                          "redoweave-cli dequeue, and until then they wait."));
 }
 
 void addStrayParts(Form& form) {

@@ -35,9 +35,8 @@ void addUsers(Form& form, const std::string& shared) {
     for (const std::string& user : users) {
         addLink(form, user, "forward");
     }
-    form.addWide(paragraph(users.empty() ? Text::tr("Nothing uses it yet. Choose it in an element's rules or schedule.")
-                                         : Text::tr("If it is removed, each of these keeps a copy of its own."),
-                           "muted"));
+    form.addHelp(users.empty() ? Text::tr("Nothing uses it yet. Choose it in an element's rules or schedule.")
+                               : Text::tr("If it is removed, each of these keeps a copy of its own."));
     form.addWide(pushButton(Text::tr("Remove"), [&form, shared] {
         form.workspace().document().edit(Text::tr("remove %1").arg(toQt(shared)),
                                          [&](Topology& draft) { removeElements(draft, {shared}); });

@@ -1,5 +1,5 @@
 #include "ui/features/check/ProblemOffers.h"
-#include "ui/features/forecast/ForecastCache.h"
+#include "ui/features/forecast/Forecasts.h"
 #include "ui/inspector/Pages.h"
 #include "ui/session/Diagnosis.h"
 

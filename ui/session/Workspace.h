@@ -3,7 +3,7 @@
 #include "engine/topology/Groups.h"
 #include "ui/document/Document.h"
 #include "ui/features/check/Checker.h"
-#include "ui/features/forecast/ForecastCache.h"
+#include "ui/features/forecast/Forecasts.h"
 #include "ui/features/history/RecentHistory.h"
 #include "ui/session/Keychain.h"
 #include "ui/session/Monitor.h"

@@ -1,7 +1,7 @@
 #include "ui/features/propagations/PropagationsPanel.h"
 
 #include "ui/canvas/Looks.h"
-#include "ui/features/forecast/ForecastCache.h"
+#include "ui/features/forecast/Forecasts.h"
 #include "ui/session/Diagnosis.h"
 
 namespace redoweave::ui {
