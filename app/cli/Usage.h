@@ -4,7 +4,7 @@
 
 #include <span>
 
-/// Generates the man page and shell completions from the registered subcommands, as the parser is.
+/// Generates the man page and shell completions from the registered subcommands, which also define the parser.
 namespace redoweave::cli {
 
 /// The man page, in roff. `purpose` describes the program.

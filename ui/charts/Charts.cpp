@@ -273,8 +273,8 @@ void Charts::showCrosshair() {
 void Charts::exportCsv() {
     // Take the data before the dialog opens, since a live span moves on meanwhile.
     const QString text = csvOf(m_timeline, admitted(), metricsOf(m_view, m_inBytes));
-    exportAs(FileKind::Csv, ".csv",
-             "\xEF\xBB\xBF" + text.toUtf8()); // Without the BOM, spreadsheets misread Chinese names.
+    // Without the BOM, spreadsheets misread Chinese names.
+    exportAs(FileKind::Csv, ".csv", "\xEF\xBB\xBF" + text.toUtf8());
 }
 
 void Charts::exportPng() {

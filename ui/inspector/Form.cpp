@@ -103,7 +103,7 @@ void Form::addScript(const QString& label, const FormField<std::string>& field, 
     editor->setAccessibleDescription(options.help);
     editor->setPlaceholderText(options.placeholder);
     editor->setToolTip(plainTip(options.help));
-    addHelp(label);
+    addWide(paragraph(label, "muted"));
     addWide(editor);
     follow([this, field, editor] {
         if (const QString text = toQt(field.get(m_workspace.topology()));

@@ -67,9 +67,8 @@ QWidget* ErrorsPanel::makeBanner() {
     auto* banner = new QFrame;
     setLook(banner, "warning");
     m_apply->setObjectName("applyHandler");
-    QBoxLayout* parts =
-        row(banner, 3, 8, {Gap{8}, new IconLabel("info", &Colors::warning, 16), {m_message, 1}, m_apply});
-    parts->addWidget(iconChip("dismissError", "close", tr("Dismiss"), [this] { say({}); }));
+    QToolButton* dismiss = iconChip("dismissError", "close", tr("Dismiss"), [this] { say({}); });
+    row(banner, 3, 8, {Gap{8}, new IconLabel("info", &Colors::warning, 16), {m_message, 1}, m_apply, dismiss});
     banner->hide();
     return banner;
 }
