@@ -180,7 +180,8 @@ void TracePanel::showTrace(Trace trace) {
     m_steps->setRows(std::move(rows));
     if (!m_trace.changes.empty()) {
         const std::vector<TraceStep>& steps = m_trace.changes.back().steps;
-        const auto stop = static_cast<std::size_t>(std::find_if(steps.begin(), steps.end() - 1, isStop) - steps.begin());
+        const auto stop =
+            static_cast<std::size_t>(std::find_if(steps.begin(), steps.end() - 1, isStop) - steps.begin());
         m_steps->select({idOf(m_trace.changes.size() - 1, stop)});
     }
     showChosen();
