@@ -135,7 +135,7 @@ void FleetTest::membersAreEditedInTheInspector() {
     QVERIFY(checked(desk));
     QCOMPARE(problemsOf(desk), "shop database_missing");
     QCOMPARE(desk.workspace.problems().front().members, (std::vector<std::string>{"east", "west"}));
-    QCOMPARE(namesOf(tablesAt(desk.workspace, "up", {})), QStringList{"sales"});
+    QCOMPARE(nameList(tablesAt(desk.workspace, "up", {})), QStringList{"sales"});
 
     desk.type("shop.members", "north");
     desk.trigger("start");
@@ -254,7 +254,7 @@ void FleetTest::oneWindowWatchesAndSteersOtherSites() {
     QCOMPARE(frame.revision, toQt(revisionOf(desk.topology())));
     SOON(problemsOf(desk), "");
 
-    SOON(namesOf(tablesAt(desk.workspace, "till", {})), QStringList{"sales"});
+    SOON(nameList(tablesAt(desk.workspace, "till", {})), QStringList{"sales"});
     const auto subset = [&](const std::string& condition) {
         desk.workspace.document().edit({}, [&](Topology& draft) {
             draft.captures.front().rules.include = RuleList{{{.table = "sales", .subset = condition}}};
