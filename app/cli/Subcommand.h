@@ -1,14 +1,20 @@
 #pragma once
 
 #include "app/cli/Loading.h"
+#include "app/cli/output/Output.h"
+#include "engine/base/Error.h"
+#include "engine/runtime/Session.h"
+#include "engine/topology/Spelling.h"
 
 #include <functional>
 #include <map>
 #include <memory>
 #include <variant>
 
+#include <fmt/core.h>
+
 /// How a file in commands/ describes and registers a subcommand of redoweave-cli. main.cpp builds the parser from these
-/// descriptions, so that no subcommand's file has to compile CLI11.
+/// descriptions, so that no subcommand's file has to compile CLI11. This header includes what most subcommands use.
 namespace redoweave::cli {
 
 enum class Exit {
@@ -31,6 +37,12 @@ struct Option {
     bool commaSeparated = false;
     std::string needs;                 ///< An earlier option that must be given too.
     std::vector<std::string> excludes; ///< Earlier options that may not be given too.
+
+    [[nodiscard]] bool isPositional() const { return !name.starts_with('-'); }
+    [[nodiscard]] bool isFlag() const { return std::holds_alternative<bool*>(value); }
+    [[nodiscard]] bool repeats() const { return std::holds_alternative<std::vector<std::string>*>(value); }
+    /// What stands for the value in a synopsis, such as "FILE", "SECONDS" or "ID|all". Empty for a flag.
+    [[nodiscard]] const std::string& valueName() const { return isPositional() ? name : placeholder; }
 };
 
 /// The options that several subcommands have.
@@ -87,6 +99,10 @@ struct Subcommand {
             }
         };
         all().emplace(help.rank, this);
+    }
+
+    [[nodiscard]] std::string exampleLine() const {
+        return "redoweave-cli " + help.name + (help.example.empty() ? "" : " ") + help.example;
     }
 
     /// The registered subcommands, by rank.

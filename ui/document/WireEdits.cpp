@@ -25,11 +25,27 @@ std::optional<std::pair<Route, Route>> doubleRoute(const Topology& topology) {
 std::string forwarderOn(const Topology& topology, const Route& route, const Route& other) {
     const std::vector<std::string> shared = nodesOn(topology, other);
     for (const std::string& node : nodesOn(topology, route)) {
-        if (std::count(shared.begin(), shared.end(), node) == 0 && !namesOn(topology.applies, node).empty()) {
+        if (std::ranges::count(shared, node) == 0 && !namesOn(topology.applies, node).empty()) {
             return node;
         }
     }
     return {};
+}
+
+/// The nodes with an apply that must stop forwarding so that no change arrives by two routes. Empty if no change does,
+/// or if stopping would not help.
+std::vector<std::string> forwardersToStop(Topology topology) {
+    std::vector<std::string> nodes;
+    while (const auto routes = doubleRoute(topology)) {
+        std::string node = forwarderOn(topology, routes->first, routes->second);
+        node = node.empty() ? forwarderOn(topology, routes->second, routes->first) : node;
+        if (node.empty()) {
+            return {};
+        }
+        stopForwarding(topology, {node});
+        nodes.push_back(node);
+    }
+    return nodes;
 }
 
 bool leadsTo(const Topology& topology, const std::string& from, const std::string& to) {
@@ -55,8 +71,8 @@ WireObstacle obstacleToWire(const Topology& topology, const std::string& from, c
     if (from == to || topology.nodeOfQueue(to) == nullptr || topology.nodeOfQueue(from) == nullptr) {
         return {Text::tr("A wire joins two different nodes.")};
     }
-    if (std::any_of(topology.propagations.begin(), topology.propagations.end(),
-                    [&](const PropagationSpec& wire) { return wire.from == from && wire.to == to; })) {
+    if (std::ranges::any_of(topology.propagations,
+                            [&](const PropagationSpec& wire) { return wire.from == from && wire.to == to; })) {
         return {Text::tr("%1 already sends its changes to %2.").arg(toQt(from), toQt(to))};
     }
     Topology wired = topology;
@@ -89,20 +105,6 @@ std::string addWire(Topology& topology, const std::string& from, const std::stri
     std::string name = unusedName(topology, from + "_to_" + to);
     topology.propagations.push_back({.name = name, .from = from, .to = to});
     return name;
-}
-
-std::vector<std::string> forwardersToStop(Topology topology) {
-    std::vector<std::string> nodes;
-    while (const auto routes = doubleRoute(topology)) {
-        std::string node = forwarderOn(topology, routes->first, routes->second);
-        node = node.empty() ? forwarderOn(topology, routes->second, routes->first) : node;
-        if (node.empty()) {
-            return {};
-        }
-        stopForwarding(topology, {node});
-        nodes.push_back(node);
-    }
-    return nodes;
 }
 
 void stopForwarding(Topology& topology, const std::vector<std::string>& nodes) {

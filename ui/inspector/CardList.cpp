@@ -1,12 +1,8 @@
 #include "ui/inspector/CardList.h"
-#include "ui/theme/LineBreaks.h"
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QLineEdit>
 #include <QMouseEvent>
 #include <QScrollArea>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -80,27 +76,21 @@ void CardList::open(std::size_t index) {
 
 void CardList::addCard(Form& list, std::size_t index) {
     const bool isOpen = m_open == index;
-    QToolButton* toggle = iconButton(isOpen ? "collapse" : "expand", {});
-    toggle->setObjectName(objectName() + QString(".%1").arg(index));
-    connect(toggle, &QToolButton::clicked, this, [this, index, isOpen] {
+    const std::string name = objectName().toStdString() + "." + std::to_string(index);
+    QToolButton* toggle = iconButton(isOpen ? "collapse" : "expand", {}, name, [this, index, isOpen] {
         m_open = isOpen ? std::nullopt : std::optional(index);
         m_workspace.refreshSoon();
     });
     QLabel* title = paragraph({});
     QLabel* remark = paragraph({}, "muted");
-    QBoxLayout* texts = column(nullptr, 0, 1);
-    texts->addWidget(title);
-    texts->addWidget(remark);
+    QBoxLayout* texts = column(nullptr, 0, 1, {title, remark});
     auto* header = new CardHeader(toggle);
-    QBoxLayout* sides = row(header, 0, 5);
-    sides->addWidget(toggle, 0, Qt::AlignTop);
-    sides->addLayout(texts, 1);
+    row(header, 0, 5, {{toggle, 0, Qt::AlignTop}, {texts, 1}});
 
     auto* card = new QFrame;
     setLook(card, isOpen ? "openCard" : "card");
     list.addWide(card);
-    QBoxLayout* parts = column(card, 6, 6);
-    parts->addWidget(header);
+    QBoxLayout* parts = column(card, 6, 6, {header});
     if (isOpen) {
         Form* body = list.inner(true);
         body->setContentsMargins(2, 0, 2, 0);
@@ -114,7 +104,8 @@ void CardList::addCard(Form& list, std::size_t index) {
     list.follow([this, index, toggle, title, remark] {
         title->setText(breakable(m_items.title(index)));
         toggle->setAccessibleName(title->text());
-        const StatusMark mark = m_items.remark ? m_items.remark(index) : StatusMark();
+        const StatusMark mark =
+            m_items.remark ? m_items.remark(index) : problemMark(m_workspace, m_items.element, m_items.key, index);
         remark->setText(mark.word);
         remark->setVisible(!mark.word.isEmpty());
         const char* mild = mark.tone == &Colors::warning ? "caution" : "muted";
@@ -124,15 +115,11 @@ void CardList::addCard(Form& list, std::size_t index) {
 
 QWidget* CardList::makeTools(Form& list, std::size_t index) {
     auto* tools = new QWidget;
-    QBoxLayout* buttons = row(tools, 0, 2);
-    buttons->addStretch();
+    QBoxLayout* buttons = row(tools, 0, 2, {Stretch{}});
     // `goesTo` is the card that is open afterwards.
     const auto add = [&](const char* icon, const QString& purpose, bool usable, std::optional<std::size_t> goesTo) {
-        QToolButton* button = iconButton(icon, purpose);
-        button->setObjectName(objectName() + "." + icon);
-        button->setEnabled(usable);
-        buttons->addWidget(button);
-        connect(button, &QToolButton::clicked, this, [this, &list, index, goesTo] {
+        const std::string name = objectName().toStdString() + "." + icon;
+        QToolButton* button = iconButton(icon, purpose, name, [this, &list, index, goesTo] {
             list.change(m_items.element, [&](Topology& draft) {
                 if (goesTo) {
                     m_items.swap(draft, index, *goesTo);
@@ -143,6 +130,8 @@ QWidget* CardList::makeTools(Form& list, std::size_t index) {
             m_open = goesTo;
             m_workspace.refreshSoon();
         });
+        button->setEnabled(usable);
+        buttons->addWidget(button);
     };
     add("up", Text::tr("Move up"), index > 0, index - 1);
     add("down", Text::tr("Move down"), index + 1 < m_items.count(), index + 1);

@@ -1,10 +1,7 @@
 #include "engine/spi/Backend.h"
 #include "ui/inspector/Pages.h"
-#include "ui/theme/Icons.h"
 
 #include <QMenu>
-#include <QPushButton>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -32,13 +29,12 @@ QStringList usualTypes(const Topology& topology, const std::string& apply) {
 }
 
 void addType(Form& form, const QString& label, const FormField<std::string>& field) {
-    QToolButton* remove = iconButton("delete", Text::tr("Remove %1").arg(label));
-    remove->setObjectName(toQt(field.element + "." + field.key + ".remove"));
-    QObject::connect(remove, &QToolButton::clicked, &form,
-                     [&form, field] { form.change(field.element, [&](Topology& draft) { field.set(draft, {}); }); });
+    QToolButton* remove =
+        iconButton("delete", Text::tr("Remove %1").arg(label), field.element + "." + field.key + ".remove",
+                   [&form, field] { form.change(field.element, [&](Topology& draft) { field.set(draft, {}); }); });
     form.addText(label, field,
                  {.help = Text::tr("The type that the column gets when this apply creates it."),
-                  .suggest = [&form, field] { return usualTypes(form.workspace().topology(), field.element); },
+                  .suggest = [&form, field] { return usualTypes(form.topology(), field.element); },
                   .companion = remove});
 }
 
@@ -69,26 +65,23 @@ void fillMenu(QMenu& menu, Form& form, const std::string& apply) {
 } // namespace
 
 void addColumnTypes(Form& form, const std::string& apply) {
-    const Workspace& workspace = form.workspace();
-    const auto visit = [&workspace, apply](const auto& take) {
-        for (const auto& table : specPath(&Topology::applies, apply).valueIn(workspace.topology()).columnTypes) {
-            for (const auto& entry : table.second) {
-                take(toQt(table.first + "." + entry.first), typeField(apply, table.first, entry.first));
+    const auto types = [&form, apply] {
+        std::vector<std::pair<QString, FormField<std::string>>> fields;
+        for (const auto& [table, columns] : specPath(&Topology::applies, apply).valueIn(form.topology()).columnTypes) {
+            for (const auto& [name, type] : columns) {
+                fields.emplace_back(toQt(table + "." + name), typeField(apply, table, name));
             }
         }
+        return fields;
     };
-    form.addSection(
-        [visit] {
-            QStringList labels;
-            visit([&](const QString& label, const FormField<std::string>& /*field*/) { labels << label; });
-            return labels.join('\n');
-        },
-        [visit](Form& section) {
-            visit([&](const QString& label, const FormField<std::string>& field) { addType(section, label, field); });
-        });
-    auto* button = new QPushButton(themedIcon("add", &Colors::accent), Text::tr("Choose a column's type"));
-    button->setObjectName(toQt(apply + ".column_types"));
-    setLook(button, "link");
+    form.addSection([types] { return keyList(types()).join('\n'); },
+                    [types](Form& section) {
+                        for (const auto& [label, field] : types()) {
+                            addType(section, label, field);
+                        }
+                    });
+    QPushButton* button =
+        linkButton(themedIcon("add", &Colors::accent), Text::tr("Choose a column's type"), apply + ".column_types");
     button->setMenu(new QMenu(button));
     QObject::connect(button->menu(), &QMenu::aboutToShow, &form,
                      [&form, apply, button] { fillMenu(*button->menu(), form, apply); });

@@ -1,15 +1,9 @@
 #include "ui/inspector/Form.h"
 
-#include "ui/theme/Icons.h"
-#include "ui/theme/LineBreaks.h"
-
 #include <QApplication>
-#include <QBoxLayout>
-#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QPlainTextEdit>
-#include <QPushButton>
 
 namespace redoweave::ui {
 namespace {
@@ -62,10 +56,7 @@ private:
 } // namespace
 
 Form::Form(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_rows(column(this, 0, 7)) {
-    m_rows->setContentsMargins(14, 12, 14, 14);
-    m_rows->addStretch();
-}
+    : QWidget(parent), m_workspace(workspace), m_rows(column(this, {14, 12, 14, 14}, 7, {Stretch{}})) {}
 
 Form* Form::inner(bool inCard) const {
     auto* form = new Form(m_workspace);
@@ -77,9 +68,7 @@ Form* Form::inner(bool inCard) const {
 
 void Form::addHeading(const QString& text, QWidget* companion) {
     auto* line = new QWidget;
-    QBoxLayout* parts = row(line, 0, 6);
-    parts->setContentsMargins(0, m_rows->count() > 1 ? 12 : 0, 0, 0);
-    parts->addWidget(paragraph(text, "strong"), 1);
+    QBoxLayout* parts = row(line, {0, m_rows->count() > 1 ? 12 : 0, 0, 0}, 6, {{paragraph(text, "strong"), 1}});
     if (companion != nullptr) {
         parts->addWidget(companion);
     }
@@ -98,9 +87,7 @@ void Form::addRow(const QString& label, QWidget* editor, QWidget* companion, con
     editor->setAccessibleName(label);
     editor->setAccessibleDescription(help);
     auto* line = new QWidget(this);
-    QBoxLayout* parts = row(line, 0, 6);
-    parts->addWidget(caption);
-    parts->addWidget(editor, 1);
+    QBoxLayout* parts = row(line, 0, 6, {caption, {editor, 1}});
     if (companion != nullptr) {
         parts->addWidget(companion, qobject_cast<QAbstractButton*>(companion) != nullptr ? 0 : 1);
     }
@@ -136,28 +123,21 @@ void Form::addReading(const QString& label, const std::function<QString()>& read
 }
 
 void Form::addRemark(const std::function<QString()>& read) {
-    QLabel* remark = paragraph({}, "muted");
-    addWide(remark);
-    follow([remark, read] {
-        remark->setText(breakable(read()));
-        remark->setVisible(!remark->text().isEmpty());
-    });
+    follow([show = addLineOfText("muted"), read] { show(read()); });
 }
 
-std::function<void(const QString&)> Form::addErrorLine() {
-    QLabel* complaint = paragraph({}, "complaint");
-    addWide(complaint);
-    complaint->hide();
-    return [complaint](const QString& text) {
-        complaint->setText(breakable(text));
-        complaint->setVisible(!text.isEmpty());
+std::function<void(const QString&)> Form::addLineOfText(const char* look) {
+    QLabel* line = paragraph({}, look);
+    addWide(line);
+    line->hide();
+    return [line](const QString& text) {
+        line->setText(breakable(text));
+        line->setVisible(!text.isEmpty());
     };
 }
 
 void Form::addCreateButton(const std::string& name, const QString& label, const std::vector<Offer>& offers) {
-    auto* button = new QPushButton(themedIcon("add", &Colors::accent), label);
-    button->setObjectName(toQt(name));
-    setLook(button, "link");
+    QPushButton* button = linkButton(themedIcon("add", &Colors::accent), label, name);
     if (offers.size() == 1) {
         connect(button, &QPushButton::clicked, this, offers.front().act);
     } else {
@@ -185,7 +165,9 @@ void Form::addSection(const std::function<QString()>& outline, const std::functi
         emptyLayout(holder->layout());
         Form* section = inner();
         holder->layout()->addWidget(section);
-        fill(*section);
+        if (!now.isEmpty()) {
+            fill(*section);
+        }
         section->show();
         holder->setVisible(section->m_rows->count() > 1);
         if (before) {
@@ -195,6 +177,10 @@ void Form::addSection(const std::function<QString()>& outline, const std::functi
             successor->setFocus();
         }
     });
+}
+
+void Form::addSectionIf(const std::function<bool()>& shown, const std::function<void(Form&)>& fill) {
+    addSection([shown] { return shown() ? "shown" : ""; }, fill);
 }
 
 void Form::follow(const std::function<void()>& update) {

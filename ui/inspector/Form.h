@@ -29,11 +29,13 @@ public:
     explicit Form(Workspace& workspace, QWidget* parent = nullptr);
 
     [[nodiscard]] Workspace& workspace() const { return m_workspace; }
+    [[nodiscard]] const Topology& topology() const { return m_workspace.topology(); }
     /// A form with no margins, to put inside this one. Within a card its captions are narrower.
     [[nodiscard]] Form* inner(bool inCard = false) const;
 
     void addHeading(const QString& text, QWidget* companion = nullptr);
     void addWide(QWidget* widget, int stretch = 0);
+    void addHelp(const QString& text) { addWide(paragraph(text, "muted")); }
     void addRow(const QString& label, QWidget* editor, QWidget* companion = nullptr, const QString& help = {});
     /// A read-only row that calls `read` at each refresh, and is hidden while the text is empty.
     void addReading(const QString& label, const std::function<QString()>& read);
@@ -41,9 +43,12 @@ public:
     void addRemark(const std::function<QString()>& read);
     /// An "Add" button, which opens a menu if there are several offers. `name` is its object name.
     void addCreateButton(const std::string& name, const QString& label, const std::vector<Offer>& offers);
-    /// A group of rows that `fill` rebuilds whenever `outline` returns a different text.
+    /// A group of rows that `fill` rebuilds whenever `outline` returns a different text. An empty text stands
+    /// for no rows.
     void addSection(const std::function<QString()>& outline, const std::function<void(Form&)>& fill);
 
+    /// A group of rows that exists while `shown` holds.
+    void addSectionIf(const std::function<bool()>& shown, const std::function<void(Form&)>& fill);
     /// Calls `update` now and at each refresh.
     void follow(const std::function<void()>& update);
     /// For costly work: calls `update` only when the form is visible and Workspace::revision() has changed.
@@ -81,8 +86,8 @@ private:
     void addAmount(const QString& label, const FormField<std::uint64_t>& field, const Units& units, const QString& help,
                    const QString& zero);
     QLineEdit* addLine(const QString& label, const FormField<std::string>& field, const TextOptions& options);
-    /// Adds a hidden error line, and returns the function that sets its text.
-    std::function<void(const QString&)> addErrorLine();
+    /// Adds a line that is hidden while it is empty, and returns the function that sets its text.
+    std::function<void(const QString&)> addLineOfText(const char* look);
     /// Names the editor, and calls `show` whenever the field's value changes. Returns the commit function.
     template <typename T>
     std::function<void(const T&)> bind(QWidget* editor, const FormField<T>& field, std::function<void(const T&)> show);

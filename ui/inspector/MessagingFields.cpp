@@ -1,8 +1,6 @@
 #include "ui/inspector/Pages.h"
 #include "ui/theme/Dialogs.h"
 
-#include <QToolButton>
-
 namespace redoweave::ui {
 namespace {
 
@@ -12,19 +10,9 @@ using Directories = std::map<std::string, std::string>;
 Suggest ownersIn(const Workspace& workspace) {
     return [&workspace] {
         const Topology& topology = workspace.topology();
-        QStringList owners;
-        for (const QueueSpec& queue : topology.allQueues()) {
-            owners << toQt(queue.limits.owner);
-        }
-        for (const RuleSetSpec& set : topology.ruleSets) {
-            owners << toQt(set.ownership.owner);
-        }
-        for (const FunctionSpec& function : topology.functions) {
-            owners << toQt(function.ownership.owner);
-        }
-        owners.removeAll(QString());
-        owners.removeDuplicates();
-        return owners;
+        const auto ownerOf = [](const auto& shared) { return shared.ownership.owner; };
+        return distinct(toQtList(topology.allQueues(), [](const QueueSpec& queue) { return queue.limits.owner; }) +
+                        toQtList(topology.ruleSets, ownerOf) + toQtList(topology.functions, ownerOf));
     };
 }
 
@@ -46,7 +34,6 @@ QWidget* folderButton(Form& form, const FormField<std::string>& folder) {
 }
 
 void addDirectory(Form& form, const SpecPath<Directories>& all, const std::string& name) {
-    const Workspace& workspace = form.workspace();
     const std::string key = all.key + "." + name;
     const auto rename = [all, name](Topology& topology, const std::string& to) {
         if (Directories* found = all.find(topology); found != nullptr && found->contains(name)) {
@@ -55,16 +42,14 @@ void addDirectory(Form& form, const SpecPath<Directories>& all, const std::strin
             found->insert(std::move(entry));
         }
     };
-    const auto whyNot = [&workspace, all, name](const std::string& to) {
-        return to.empty() || (to != name && all.valueIn(workspace.topology()).contains(to))
+    const auto whyNot = [&form, all, name](const std::string& to) {
+        return to.empty() || (to != name && all.valueIn(form.topology()).contains(to))
                    ? Text::tr("Each directory needs a name of its own.")
                    : QString();
     };
-    QToolButton* remove = iconButton("delete", Text::tr("Remove %1").arg(toQt(name)));
-    remove->setObjectName(toQt(all.element + "." + key + ".remove"));
-    QObject::connect(remove, &QToolButton::clicked, &form, [&form, all, name] {
-        form.change(all.element, [&](Topology& draft) { all.find(draft)->erase(name); });
-    });
+    QToolButton* remove = iconButton(
+        "delete", Text::tr("Remove %1").arg(toQt(name)), all.element + "." + key + ".remove",
+        [&form, all, name] { form.change(all.element, [&](Topology& draft) { all.find(draft)->erase(name); }); });
     form.addText(Text::tr("Name"),
                  {all.element, key + ".name", [name](const Topology& /*topology*/) { return name; }, rename},
                  {.help = Text::tr("A file lands in the destination's directory of the same name."),
@@ -112,19 +97,12 @@ void addOwnership(Form& form, const SpecPath<Ownership>& ownership) {
 }
 
 void addDirectories(Form& form, const std::string& node) {
-    const Workspace& workspace = form.workspace();
     const SpecPath<Directories> all = specPath(&Topology::nodes, node).member("directories", &NodeSpec::directories);
-    const auto names = [&workspace, all] {
-        QStringList found;
-        for (const auto& entry : all.valueIn(workspace.topology())) {
-            found << toQt(entry.first);
-        }
-        return found;
-    };
+    const auto names = [&form, all] { return keyList(all.valueIn(form.topology())); };
     auto* anchor = new QWidget;
     anchor->setObjectName(toQt(node + ".directories"));
     form.addHeading(Text::tr("Directories for files"), anchor);
-    form.addSection([names] { return names().join('\n'); },
+    form.addSection([names] { return "directories " + names().join('\n'); },
                     [all, names](Form& section) {
                         for (const QString& name : names()) {
                             addDirectory(section, all, name.toStdString());

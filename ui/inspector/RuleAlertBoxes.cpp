@@ -1,4 +1,3 @@
-#include "ui/session/RuleAlerts.h"
 
 #include "ui/features/check/ProblemOffers.h"
 #include "ui/inspector/Pages.h"
@@ -6,24 +5,12 @@
 
 #include <QPointer>
 
-#include <set>
-
 namespace redoweave::ui {
 namespace {
 
-std::vector<std::string> excessTables(const Workspace& workspace, const std::string& apply) {
-    std::set<std::string> tables;
-    if (const ApplyStatus* status = workspace.statusOf(&Snapshot::applies, apply)) {
-        for (const auto& [node, origin] : status->origins) {
-            tables.insert(origin.excess.begin(), origin.excess.end());
-        }
-    }
-    return {tables.begin(), tables.end()};
-}
-
 Offer rewritingOffer(Workspace& workspace, const std::string& apply, QWidget* parent) {
     return {Text::tr("Rewrite"), [&workspace, apply, asker = QPointer(parent)] {
-                const std::vector<std::string> tables = excessTables(workspace, apply);
+                const std::vector<std::string> tables = originTables(workspace, apply, &OriginStatus::excess);
                 if (asker && !tables.empty() &&
                     ask(asker->window(), Text::tr("Rewrite %1 at the target?").arg(listText(toQtList(tables))),
                         Text::tr("What the rules no longer deliver is removed from the target for good."),
@@ -59,14 +46,12 @@ void addRuleAlerts(Form& form, const std::string& element) {
         const auto texts = [&workspace, element, rewritable] {
             return textsOf(workspace.snapshot(), element, rewritable);
         };
-        form.addSection([texts] { return texts().first; },
-                        [&workspace, &form, element, rewritable, texts](Form& section) {
-                            if (const auto [cause, remedy] = texts(); !cause.isEmpty()) {
-                                section.addWide(
-                                    rewritable ? noticeBox(true, cause, {}, {rewritingOffer(workspace, element, &form)})
-                                               : noticeBox(true, cause, remedy, {}));
-                            }
-                        });
+        const auto fill = [&workspace, &form, element, rewritable, texts](Form& section) {
+            const auto [cause, remedy] = texts();
+            section.addWide(rewritable ? noticeBox(true, cause, {}, {rewritingOffer(workspace, element, &form)})
+                                       : noticeBox(true, cause, remedy, {}));
+        };
+        form.addSection([texts] { return texts().first; }, fill);
     }
 }
 

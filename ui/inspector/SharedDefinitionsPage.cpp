@@ -1,11 +1,6 @@
 #include "ui/document/RuleListEdits.h"
 #include "ui/inspector/Pages.h"
 #include "ui/inspector/Tasks.h"
-#include "ui/theme/Icons.h"
-
-#include <QLabel>
-#include <QPushButton>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -29,36 +24,30 @@ std::string stageUsing(const Topology& topology, const std::string& shared) {
 template <typename Spec>
 Offer creating(Form& form, const QString& label, std::vector<Spec> Topology::*list, const char* stem) {
     return {label, [&form, list, stem] {
-                const std::string name = unusedName(form.workspace().topology(), stem);
+                const std::string name = unusedName(form.topology(), stem);
                 form.change(name, [&](Topology& draft) { (draft.*list).push_back({name}); });
                 form.workspace().document().select({name});
             }};
 }
 
 void addUsers(Form& form, const std::string& shared) {
-    const Workspace& workspace = form.workspace();
-    const std::vector<std::string> users = usersOf(workspace.topology(), shared);
+    const std::vector<std::string> users = usersOf(form.topology(), shared);
     for (const std::string& user : users) {
         addLink(form, user, "forward");
     }
-    form.addWide(paragraph(users.empty() ? Text::tr("Nothing uses it yet. Choose it in an element's rules or schedule.")
-                                         : Text::tr("If it is removed, each of these keeps a copy of its own."),
-                           "muted"));
-    auto* remove = new QPushButton(Text::tr("Remove"));
-    QObject::connect(remove, &QPushButton::clicked, &form, [&form, shared] {
+    form.addHelp(users.empty() ? Text::tr("Nothing uses it yet. Choose it in an element's rules or schedule.")
+                               : Text::tr("If it is removed, each of these keeps a copy of its own."));
+    form.addWide(pushButton(Text::tr("Remove"), [&form, shared] {
         form.workspace().document().edit(Text::tr("remove %1").arg(toQt(shared)),
                                          [&](Topology& draft) { removeElements(draft, {shared}); });
-    });
-    form.addWide(remove);
+    }));
 }
 
 } // namespace
 
 void addLink(Form& form, const std::string& element, const char* icon) {
-    auto* link = new QPushButton(themedIcon(icon), toQt(element).replace("&", "&&"));
-    link->setObjectName(toQt(element + ".link"));
+    QPushButton* link = linkButton(themedIcon(icon), toQt(element).replace("&", "&&"), element + ".link");
     link->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    setLook(link, "link");
     QObject::connect(link, &QPushButton::clicked, &form,
                      [&form, element] { form.workspace().document().select({element}); });
     form.addWide(link);
@@ -68,10 +57,8 @@ void addTasks(Form& form, const std::string& element, const std::vector<const ch
     Workspace& workspace = form.workspace();
     for (const char* name : names) {
         const Task task = taskNamed(name);
-        auto* button = new QPushButton(themedIcon(name, &Colors::accent), task.label);
-        button->setObjectName(toQt(element + "." + name));
+        QPushButton* button = linkButton(themedIcon(name, &Colors::accent), task.label, element + "." + name);
         button->setToolTip(plainTip(task.purpose));
-        setLook(button, "link");
         form.addWide(button);
         // Queued and owned by the window, since a task may open a dialog during which this page is deleted.
         QObject::connect(
@@ -83,8 +70,7 @@ void addTasks(Form& form, const std::string& element, const std::vector<const ch
 }
 
 void addSharedSettings(Form& form, const std::string& shared) {
-    Workspace& workspace = form.workspace();
-    const Topology& topology = workspace.topology();
+    const Topology& topology = form.topology();
     const std::string stage = stageUsing(topology, shared);
     form.addName(shared);
     if (named(topology.ruleSets, shared) != nullptr) {
@@ -97,7 +83,7 @@ void addSharedSettings(Form& form, const std::string& shared) {
         form.addText(Text::tr("Note"), function.field("note", &FunctionSpec::note));
         form.addHeading(Text::tr("Steps"));
         addSteps(form, function.member("steps", &FunctionSpec::steps),
-                 [&workspace, stage] { return tablesAt(workspace, stage, {}); });
+                 [&form, stage] { return tablesAt(form.workspace(), stage, {}); });
         addOwnership(form, function.member({}, &FunctionSpec::ownership));
     } else {
         const SpecPath<ScheduleSpec> schedule = specPath(&Topology::schedules, shared);
@@ -108,12 +94,12 @@ void addSharedSettings(Form& form, const std::string& shared) {
         addSchedule(form, schedule.member({}, &ScheduleSpec::schedule));
     }
     form.addHeading(Text::tr("Used by"));
-    form.addSection([&workspace, shared] { return toQtList(usersOf(workspace.topology(), shared)).join('\n'); },
+    form.addSection([&form, shared] { return "users " + toQtList(usersOf(form.topology(), shared)).join('\n'); },
                     [shared](Form& section) { addUsers(section, shared); });
 }
 
 void addSharedList(Form& form) {
-    const Topology& topology = form.workspace().topology();
+    const Topology& topology = form.topology();
     form.addHeading(Text::tr("Shared definitions"));
     const auto addLinks = [&](const auto& list, const char* icon) {
         for (const auto& shared : list) {
@@ -130,12 +116,10 @@ void addSharedList(Form& form) {
 }
 
 QWidget* sharedButton(Form& form, const std::function<std::string()>& shared) {
-    Workspace& workspace = form.workspace();
-    QToolButton* button = iconButton("edit", Text::tr("Open the shared definition"));
+    QToolButton* button = iconButton("edit", Text::tr("Open the shared definition"), {},
+                                     [&form, shared] { form.workspace().document().select({shared()}); });
     button->setParent(&form);
-    QObject::connect(button, &QToolButton::clicked, &form,
-                     [&workspace, shared] { workspace.document().select({shared()}); });
-    form.follow([&workspace, shared, button] { button->setVisible(isShared(workspace.topology(), shared())); });
+    form.follow([&form, shared, button] { button->setVisible(isShared(form.topology(), shared())); });
     return button;
 }
 

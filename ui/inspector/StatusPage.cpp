@@ -1,13 +1,10 @@
 #include "ui/features/check/ProblemOffers.h"
-#include "ui/features/forecast/ForecastCache.h"
+#include "ui/features/forecast/Forecasts.h"
 #include "ui/inspector/Pages.h"
 #include "ui/session/Diagnosis.h"
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QPointer>
 #include <QProgressBar>
-#include <QPushButton>
 
 #include <cmath>
 
@@ -89,22 +86,16 @@ QString windowText(const Snapshot& snapshot, const PropagationStatus& status) {
 }
 
 void addLacking(Form& form, const std::string& apply) {
-    Workspace& workspace = form.workspace();
-    const auto unsaid = [&workspace, apply] {
-        const Problem* foot = footerProblem(workspace, selectionNameOf(workspace.topology(), apply));
+    const auto unsaid = [&form, apply] {
+        const Problem* foot = footerProblem(form.workspace(), selectionNameOf(form.topology(), apply));
         const bool said = foot != nullptr && foot->notice.element == apply && foot->notice.code == "copy_advised";
-        return said ? std::vector<std::string>() : lackingTables(workspace, apply);
+        return said ? QStringList() : toQtList(originTables(form.workspace(), apply, &OriginStatus::lacking));
     };
-    form.addSection(
-        [unsaid] { return toQtList(unsaid()).join('\n'); },
-        [&form, apply, unsaid](Form& section) {
-            if (const auto tables = unsaid(); !tables.empty()) {
-                section.addWide(noticeBox(
-                    false,
-                    Text::tr("The rules now admit more of %1 than has been copied.").arg(listText(toQtList(tables))),
-                    {}, {copyMissingOffer(form.workspace(), apply, &form)}));
-            }
-        });
+    const auto fill = [&form, apply, unsaid](Form& section) {
+        const QString cause = Text::tr("The rules now admit more of %1 than has been copied.").arg(listText(unsaid()));
+        section.addWide(noticeBox(false, cause, {}, {copyMissingOffer(form.workspace(), apply, &form)}));
+    };
+    form.addSection([unsaid] { return unsaid().join('\n'); }, fill);
 }
 
 QString originsText(const ApplyStatus& status) {
@@ -121,8 +112,7 @@ QString originsText(const ApplyStatus& status) {
 
 void showErrors(QLayout* list, const std::vector<std::string>& applies, std::vector<QueuedError> errors) {
     constexpr std::size_t mostShown = 20;
-    std::erase_if(
-        errors, [&](const QueuedError& error) { return std::count(applies.begin(), applies.end(), error.apply) == 0; });
+    std::erase_if(errors, [&](const QueuedError& error) { return std::ranges::count(applies, error.apply) == 0; });
     emptyLayout(list);
     for (std::size_t i = 0; i < std::min(errors.size(), mostShown); ++i) {
         const QueuedError& error = errors[i];
@@ -149,13 +139,9 @@ void addErrorQueue(Form& form, const std::string& apply) {
                      [&workspace, apply, copy] { copyAgain(workspace, apply, copy->window()); });
     QBoxLayout* buttons = row(nullptr, 0, 6);
     for (const Offer& offer : errorQueueOffers(workspace, apply, &form)) {
-        auto* button = new QPushButton(offer.label);
-        QObject::connect(button, &QPushButton::clicked, &form, offer.act);
-        buttons->addWidget(button);
+        buttons->addWidget(pushButton(offer.label, offer.act));
     }
-    QBoxLayout* parts = column(pane, 0, 6);
-    parts->addLayout(buttons);
-    parts->addWidget(list);
+    column(pane, 0, 6, {buttons, list});
     column(list, 0, 6);
     form.addWide(pane);
     form.addWide(copy);
@@ -196,15 +182,10 @@ void addState(Form& form, const std::string& element) {
     auto* line = new QWidget;
     auto* icon = new IconLabel("stopped", &Colors::muted, 18);
     QLabel* word = plainLabel({});
-    auto* flip = new QPushButton;
+    QPushButton* flip = pushButton({}, [&workspace, element] { workspace.flipSwitch(element); });
     flip->setObjectName(toQt(element + ".switch"));
-    QBoxLayout* parts = row(line, 0, 6);
-    parts->addWidget(icon);
-    parts->addWidget(word, 1);
-    parts->addWidget(flip);
+    row(line, 0, 6, {icon, {word, 1}, flip});
     form.addWide(line);
-    QObject::connect(flip, &QPushButton::clicked, &form,
-                     [&workspace, element] { workspace.setSwitch(element, !workspace.switchOf(element).on); });
     form.follow([&workspace, element, icon, word, flip] {
         const StatusMark mark = markOf(workspace.conditionOf(element).state);
         icon->setIcon(mark.icon, mark.tone);
@@ -227,7 +208,7 @@ void addState(Form& form, const std::string& element) {
 }
 
 void addNodeStatus(Form& form, const std::string& node) {
-    const Topology& topology = form.workspace().topology();
+    const Topology& topology = form.topology();
     for (const std::string& name : namesOn(topology.captures, node)) {
         form.addHeading(Text::tr("Capture %1").arg(toQt(name)));
         addState(form, name);
@@ -270,13 +251,12 @@ void addNodeStatus(Form& form, const std::string& node) {
 }
 
 void addQueueStatus(Form& form, const std::string& queue) {
-    const Workspace& workspace = form.workspace();
     addQueueFigures(form, queue);
-    form.addReading(Text::tr("Messages"), [&workspace, queue] {
-        return workspace.statusOf(&Snapshot::queues, queue) != nullptr ? QString() : Text::tr("Not started");
+    form.addReading(Text::tr("Messages"), [&form, queue] {
+        return form.workspace().statusOf(&Snapshot::queues, queue) != nullptr ? QString() : Text::tr("Not started");
     });
     addTasks(form, queue, {"browse", "send"});
-    const auto shares = [&workspace, queue] { return splitQueuesOf(workspace.snapshot(), queue); };
+    const auto shares = [&form, queue] { return splitQueuesOf(form.workspace().snapshot(), queue); };
     form.addSection([shares] { return toQtList(shares()).join('\n'); },
                     [shares](Form& section) {
                         for (const std::string& share : shares()) {
@@ -318,8 +298,7 @@ void addWireStatus(Form& form, const std::string& propagation) {
 }
 
 void addOverview(Form& form) {
-    const Workspace& workspace = form.workspace();
-    form.addWide(paragraph(workspace.isDemo()
+    form.addWide(paragraph(form.workspace().isDemo()
                                ? Text::tr("A shop database is being written to, and its changes flow through a relay "
                                           "to two targets. Click the switch on a wire and watch its backlog climb; "
                                           "click again and it drains.")
@@ -329,8 +308,8 @@ void addOverview(Form& form) {
     addSites(form);
     addSharedList(form);
     int room = 6;
-    for (const ApplySpec& spec : workspace.topology().applies) {
-        if (workspace.hasState(spec.name) && room-- > 0) {
+    for (const ApplySpec& spec : form.topology().applies) {
+        if (form.workspace().hasState(spec.name) && room-- > 0) {
             form.addHeading(toQt(spec.node));
             const StatusRows apply(form, &Snapshot::applies, spec.name);
             apply.addCopy();

@@ -1,3 +1,4 @@
+#include "engine/topology/Spelling.h"
 #include "ui/inspector/CardList.h"
 #include "ui/inspector/Pages.h"
 
@@ -23,15 +24,10 @@ FormField<std::string> nameField(const SpecPath<TransformStep>& step, const char
 }
 
 void addFunctionChoice(Form& form, const FormField<std::string>& name) {
-    const Workspace& workspace = form.workspace();
-    std::vector<std::string> functions;
-    for (const FunctionSpec& function : workspace.topology().functions) {
-        if (function.name != name.element) {
-            functions.push_back(function.name);
-        }
-    }
+    std::vector<std::string> functions = namesOf(form.topology().functions);
+    std::erase(functions, name.element);
     form.addReference(Text::tr("Function"), name, functions, {},
-                      sharedButton(form, [&workspace, name] { return name.get(workspace.topology()); }));
+                      sharedButton(form, [&form, name] { return name.get(form.topology()); }));
 }
 
 void addStep(Form& form, const SpecPath<TransformStep>& step, const Suggest& columns) {
@@ -39,7 +35,7 @@ void addStep(Form& form, const SpecPath<TransformStep>& step, const Suggest& col
     const TextOptions some{{}, Text::tr("A name, or a pattern with *."), columns};
     const TextOptions value{"NULL",
                             Text::tr("An SQL expression over the row's columns, such as lower(Email) or 'eu'.")};
-    switch (step.valueIn(form.workspace().topology()).kind) {
+    switch (step.valueIn(form.topology()).kind) {
     case Kind::KeepColumns:
         form.addNames(Text::tr("Columns"), step.field("names", &TransformStep::names), some);
         break;
@@ -76,8 +72,8 @@ TransformStep newStep(Topology& topology, const std::string& holder, Kind kind) 
         const std::size_t names = kind == Kind::RenameColumn ? 2 : 1;
         return {kind, std::vector<std::string>(kind == Kind::KeepColumns ? 0 : names)};
     }
-    const auto other = std::find_if(topology.functions.begin(), topology.functions.end(),
-                                    [&](const FunctionSpec& function) { return function.name != holder; });
+    const auto other =
+        std::ranges::find_if(topology.functions, [&](const FunctionSpec& function) { return function.name != holder; });
     if (other != topology.functions.end()) {
         return {kind, {other->name}};
     }
@@ -90,7 +86,7 @@ TransformStep newStep(Topology& topology, const std::string& holder, Kind kind) 
 QString stepText(const TransformStep& step) {
     QStringList names = toQtList(step.names);
     names.resize(std::max<qsizetype>(names.size(), step.kind == Kind::RenameColumn ? 2 : 1));
-    std::replace(names.begin(), names.end(), QString(), QString("…"));
+    std::ranges::replace(names, QString(), QString("…"));
     const QString value = step.value.empty() ? "NULL" : toQt(step.value);
     switch (step.kind) {
     case Kind::KeepColumns:
@@ -114,26 +110,20 @@ QString stepText(const TransformStep& step) {
 }
 
 void addSteps(Form& form, const SpecPath<Steps>& steps, const std::function<TableOutlines()>& tables) {
-    const Workspace& workspace = form.workspace();
-    const auto fill = [&workspace, steps, tables](Form& body, std::size_t index) {
-        const Suggest columns = [&workspace, steps, tables, index] {
-            Rule earlier{.transform = steps.valueIn(workspace.topology())};
+    const auto fill = [&form, steps, tables](Form& body, std::size_t index) {
+        const Suggest columns = [&form, steps, tables, index] {
+            Rule earlier{.transform = steps.valueIn(form.topology())};
             earlier.transform.resize(std::min(earlier.transform.size(), index));
-            return columnsOf(outlinesAfter(tables(), rulesOf(workspace.topology(), {}, {RuleList{{earlier}}}), {}));
+            return columnsOf(outlinesAfter(tables(), rulesOf(form.topology(), {}, {RuleList{{earlier}}}), {}));
         };
         const SpecPath<TransformStep> step = itemOf(steps, index);
-        body.addSection(
-            [&workspace, step] {
-                const Topology& topology = workspace.topology();
-                return QString("%1 %2")
-                    .arg(static_cast<int>(step.valueIn(topology).kind))
-                    .arg(topology.functions.size());
-            },
-            [step, columns](Form& section) { addStep(section, step, columns); });
+        const auto outline = [&form, step] {
+            const Topology& topology = form.topology();
+            return QString("%1 %2").arg(static_cast<int>(step.valueIn(topology).kind)).arg(topology.functions.size());
+        };
+        body.addSection(outline, [step, columns](Form& section) { addStep(section, step, columns); });
     };
-    CardList& cards = addCards(form, steps, stepText, fill, [&workspace, steps](std::size_t index) {
-        return problemMark(workspace, steps.element, steps.key, index);
-    });
+    CardList& cards = addCards(form, steps, stepText, fill);
     const QStringList labels{Text::tr("Keep only some columns"), Text::tr("Drop a column"),
                              Text::tr("Rename a column"),        Text::tr("Add a column"),
                              Text::tr("Set a column's value"),   Text::tr("Rename the table"),

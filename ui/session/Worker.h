@@ -9,6 +9,9 @@
 
 namespace redoweave::ui {
 
+/// The default of an optional callback.
+inline void doNothing() {}
+
 /// What a job returned, or why it failed.
 template <typename T>
 struct JobResult {
@@ -24,8 +27,6 @@ public:
         m_pool.setMaxThreadCount(1);
         m_pool.setExpiryTimeout(-1);
     }
-    Worker(const Worker&) = delete;
-    Worker& operator=(const Worker&) = delete;
     ~Worker() {
         m_pool.clear();
         m_pool.waitForDone();

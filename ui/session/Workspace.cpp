@@ -1,46 +1,25 @@
 #include "ui/session/Workspace.h"
 
 #include "engine/runtime/wiring/ChangedElements.h"
-#include "ui/features/forecast/ForecastCache.h"
 #include "ui/theme/Theme.h"
 
 namespace redoweave::ui {
 namespace {
 
-/// Visits the status of every capture, propagation, apply and client.
-template <typename Visit>
-void forEachStage(const Snapshot& snapshot, const Visit& visit) {
-    const auto each = [&](const auto& statuses) {
-        for (const auto& entry : statuses) {
-            visit(entry.first, entry.second.condition);
-        }
-    };
-    each(snapshot.captures);
-    each(snapshot.propagations);
-    each(snapshot.applies);
-    each(snapshot.clients);
-}
-
 std::optional<std::pair<Condition, bool>> stageIn(const Snapshot& snapshot, const std::string& name) {
-    if (const auto* wire = statusIn(snapshot.propagations, name)) {
-        return std::pair(wire->condition, wire->enabled);
-    }
-    if (const auto* capture = statusIn(snapshot.captures, name)) {
-        return std::pair(capture->condition, capture->enabled);
-    }
-    if (const auto* apply = statusIn(snapshot.applies, name)) {
-        return std::pair(apply->condition, apply->enabled);
-    }
-    if (const auto* client = statusIn(snapshot.clients, name)) {
-        return std::pair(client->condition, client->enabled);
-    }
-    if (const auto* schedule = statusIn(snapshot.schedules, name)) {
+    std::optional<std::pair<Condition, bool>> stage;
+    forEachStageKind(snapshot, [&](const auto& statuses) {
+        if (const auto* status = statusIn(statuses, name)) {
+            stage.emplace(status->condition, status->enabled);
+        }
+    });
+    if (const auto* schedule = statusIn(snapshot.schedules, name); schedule != nullptr && !stage) {
         const bool open = schedule->window && schedule->window->opens <= snapshot.time;
         const State state = open ? State::Running : State::Waiting;
         const State idle = snapshot.running ? state : State::Stopped;
         return std::pair(Condition{schedule->enabled ? idle : State::Disabled}, schedule->enabled);
     }
-    return std::nullopt;
+    return stage;
 }
 
 std::map<std::string, double> copiesIn(const Snapshot& snapshot) {
@@ -59,6 +38,17 @@ std::map<std::string, double> copiesIn(const Snapshot& snapshot) {
 
 } // namespace
 
+std::optional<Backlog> backlogOf(const Snapshot& snapshot, const std::string& element) {
+    std::optional<Backlog> backlog;
+    forEachStageKind(snapshot, [&]<typename Status>(const std::map<std::string, Status>& statuses) {
+        if constexpr (requires { &Status::backlog; }) {
+            const Status* status = statusIn(statuses, element);
+            backlog = status != nullptr ? status->backlog : backlog;
+        }
+    });
+    return backlog;
+}
+
 std::map<std::string, std::uint64_t> errorCountsIn(const Snapshot& snapshot) {
     std::map<std::string, std::uint64_t> counts;
     const auto add = [&](const auto& statuses) {
@@ -73,41 +63,59 @@ std::map<std::string, std::uint64_t> errorCountsIn(const Snapshot& snapshot) {
     return counts;
 }
 
-Workspace::Workspace() : m_forecasts(std::make_unique<ForecastCache>()) {
+std::map<std::string, std::vector<Notice>> ruleAlertsIn(const Snapshot& snapshot) {
+    std::map<std::string, std::vector<Notice>> alerts;
+    const auto add = [&](const std::string& element, const std::vector<Notice>& notices) {
+        for (const Notice& notice : notices) {
+            alerts[element].push_back(notice);
+        }
+    };
+    for (const auto& [name, capture] : snapshot.captures) {
+        add(name, capture.alerts);
+    }
+    for (const auto& [name, apply] : snapshot.applies) {
+        for (const auto& [node, origin] : apply.origins) {
+            add(name, origin.alerts);
+        }
+    }
+    return alerts;
+}
+
+Workspace::Workspace() {
     m_refresh.setSingleShot(true);
     connect(&m_refresh, &QTimer::timeout, this, [this] {
         collectProblems();
         compareDraft();
         emit refreshed();
     });
-    const auto refresh = [this] { m_refresh.start(0); };
-    for (const auto signal : {&Document::changed, &Document::fileChanged}) {
-        connect(&m_document, signal, this, [this] { m_keychain.follow(topology()); });
-    }
-    connect(&m_keychain, &Keychain::changed, &m_checker, &Checker::recheck);
-    connect(&m_document, &Document::changed, this, [this] { m_checker.check(topology()); });
-    connect(&m_document, &Document::changed, this, refresh);
-    connect(&m_document, &Document::changed, this, [this] { ++m_revision; });
-    connect(&m_checker, &Checker::updated, this, [this] { ++m_revision; });
-    connect(&m_monitor, &Monitor::updated, this, &Workspace::timeCopies);
-    connect(&m_document, &Document::selectionChanged, this, refresh);
+    connect(&m_document, &Document::changed, this, [this] {
+        m_keychain.follow(topology());
+        m_checker.check(topology());
+        m_colors.follow(topology().propagations);
+        ++m_revision;
+        refreshSoon();
+    });
+    connect(&m_document, &Document::fileChanged, this, [this] {
+        m_keychain.follow(topology());
+        m_monitor.follow(m_document.saved());
+    });
     connect(&m_document, &Document::replaced, this, [this] {
         m_history = RecentHistory();
         m_colors = WireColors();
         m_colors.follow(topology().propagations);
     });
-    connect(&m_document, &Document::changed, this, [this] { m_colors.follow(topology().propagations); });
-    connect(&m_document, &Document::fileChanged, this, [this] { m_monitor.follow(m_document.saved()); });
-    connect(&m_checker, &Checker::updated, this, refresh);
-    connect(&m_monitor, &Monitor::updated, this, &Workspace::record);
-    connect(&m_monitor, &Monitor::updated, this, &Workspace::followSites);
-    connect(&m_monitor, &Monitor::updated, this, refresh);
+    connect(&m_document, &Document::selectionChanged, this, &Workspace::refreshSoon);
+    connect(&m_keychain, &Keychain::changed, &m_checker, &Checker::recheck);
+    connect(&m_checker, &Checker::updated, this, [this] { ++m_revision; });
+    connect(&m_checker, &Checker::updated, this, &Workspace::refreshSoon);
+    for (const auto slot :
+         {&Workspace::timeCopies, &Workspace::record, &Workspace::followSites, &Workspace::refreshSoon}) {
+        connect(&m_monitor, &Monitor::updated, this, slot);
+    }
     connect(&m_monitor, &Monitor::failed, this, &Workspace::failed);
     connect(&m_monitor, &Monitor::refused, &m_checker, &Checker::recheck);
-    refresh();
+    refreshSoon();
 }
-
-Workspace::~Workspace() = default;
 
 QString Workspace::title() const {
     if (isDemo()) {
@@ -164,7 +172,7 @@ Condition Workspace::conditionOf(const std::string& element) const {
 }
 
 const Forecast* Workspace::forecastOf(const std::string& element) const {
-    return m_forecasts->of(element, m_monitor.topology(), snapshot());
+    return m_forecasts.of(element, m_monitor.topology(), snapshot());
 }
 
 QColor Workspace::colorOf(const std::string& propagation) const {
@@ -293,8 +301,7 @@ void Workspace::timeCopies() {
 void Workspace::collectProblems() {
     m_problems = m_document.parseProblems();
     const auto add = [this](const Problem& problem) {
-        if (std::none_of(m_problems.begin(), m_problems.end(),
-                         [&](const Problem& known) { return known.notice == problem.notice; })) {
+        if (std::ranges::none_of(m_problems, [&](const Problem& known) { return known.notice == problem.notice; })) {
             m_problems.push_back(problem);
         }
     };
@@ -304,13 +311,16 @@ void Workspace::collectProblems() {
     const Groups& groups = m_monitor.topology().groups;
     Problems ofStages;
     std::map<std::string, Notice> silences; // One problem for all unreachable members, although their times differ.
-    forEachStage(snapshot(), [&](const std::string& name, const Condition& condition) {
-        if (condition.notice) {
-            Notice notice = condition.notice->code == "site_silent"
-                                ? silences.try_emplace(writtenName(groups, name), *condition.notice).first->second
-                                : *condition.notice;
-            notice.element = name;
-            ofStages.push_back({condition.state == State::Failed ? Severity::Error : Severity::Warning, notice});
+    forEachStageKind(snapshot(), [&](const auto& statuses) {
+        for (const auto& entry : statuses) {
+            const std::string& name = entry.first;
+            if (const Condition& condition = entry.second.condition; condition.notice) {
+                Notice notice = condition.notice->code == "site_silent"
+                                    ? silences.try_emplace(writtenName(groups, name), *condition.notice).first->second
+                                    : *condition.notice;
+                notice.element = name;
+                ofStages.push_back({condition.state == State::Failed ? Severity::Error : Severity::Warning, notice});
+            }
         }
     });
     for (const Problem& problem : mergedByMember(groups, ofStages)) {

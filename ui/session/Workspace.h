@@ -3,6 +3,7 @@
 #include "engine/topology/Groups.h"
 #include "ui/document/Document.h"
 #include "ui/features/check/Checker.h"
+#include "ui/features/forecast/Forecasts.h"
 #include "ui/features/history/RecentHistory.h"
 #include "ui/session/Keychain.h"
 #include "ui/session/Monitor.h"
@@ -11,13 +12,10 @@
 #include <QColor>
 
 namespace redoweave {
-struct Forecast;
 struct TracedChange;
 } // namespace redoweave
 
 namespace redoweave::ui {
-
-class ForecastCache;
 
 struct SwitchState {
     bool on = true;
@@ -39,8 +37,23 @@ const Status* statusIn(const std::map<std::string, Status>& statuses, const std:
     return found != statuses.end() ? &found->second : nullptr;
 }
 
+/// Calls `visit` with the statuses of the captures, the propagations, the applies and the clients.
+template <typename Visit>
+void forEachStageKind(const Snapshot& snapshot, const Visit& visit) {
+    visit(snapshot.captures);
+    visit(snapshot.propagations);
+    visit(snapshot.applies);
+    visit(snapshot.clients);
+}
+
+/// The backlog of a propagation, apply or client.
+std::optional<Backlog> backlogOf(const Snapshot& snapshot, const std::string& element);
 /// The applies and clients that have queued errors, and how many.
 std::map<std::string, std::uint64_t> errorCountsIn(const Snapshot& snapshot);
+
+/// The rule alerts of each capture and apply that has any: a rule that no longer protects anything, rows that wait for
+/// a decision, or a target that holds what edited rules no longer allow.
+std::map<std::string, std::vector<Notice>> ruleAlertsIn(const Snapshot& snapshot);
 
 /// The model behind all panes: the document, its problems, the engine's status and recent history. Panes depend on it
 /// and never on one another, and redraw on refreshed(). Use it on the GUI thread; Monitor and Checker do the blocking
@@ -50,7 +63,6 @@ class Workspace final : public QObject {
 
 public:
     Workspace();
-    ~Workspace() override;
 
     Document& document() { return m_document; }
     Monitor& monitor() { return m_monitor; }
@@ -101,6 +113,7 @@ public:
     [[nodiscard]] SwitchState switchOf(const std::string& element) const;
     /// Sends SetEnabled. For a propagation or schedule with no stored state yet, edits `enabled` in the document.
     void setSwitch(const std::string& element, bool on);
+    void flipSwitch(const std::string& element) { setSwitch(element, !switchOf(element).on); }
     /// Runs `command` asynchronously. A failure emits failed() instead of calling `done`.
     void execute(const Command& command, const std::function<void(const Answer&)>& done = {});
 
@@ -140,7 +153,7 @@ private:
     Monitor m_monitor;
     Checker m_checker;
     RecentHistory m_history;
-    std::unique_ptr<ForecastCache> m_forecasts;
+    mutable ForecastCache m_forecasts;
     WireColors m_colors;
     Problems m_problems;
     std::map<std::string, std::size_t> m_errors; ///< Indexes into m_problems, by selectionNameOf().

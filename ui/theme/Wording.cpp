@@ -4,6 +4,7 @@
 #include <QLocale>
 #include <QTranslator>
 
+#include <QRegularExpression>
 #include <cmath>
 
 namespace redoweave::ui {
@@ -26,10 +27,14 @@ bool installCatalogue(const QLocale& locale, const QString& name, const QString&
 
 } // namespace
 
-QStringList toQtList(const std::vector<std::string>& texts) {
-    QStringList list;
-    std::transform(texts.begin(), texts.end(), std::back_inserter(list), toQt);
-    return list;
+QStringList withoutEmpty(QStringList texts) {
+    texts.removeAll(QString());
+    return texts;
+}
+
+QStringList distinct(QStringList texts) {
+    texts.removeDuplicates();
+    return withoutEmpty(std::move(texts));
 }
 
 QString listText(const QStringList& names, int most) {
@@ -101,6 +106,20 @@ QString durationText(double seconds) {
 
 QString sizeText(std::uint64_t bytes) {
     return QLocale().formattedDataSize(static_cast<qint64>(bytes), 1, QLocale::DataSizeTraditionalFormat);
+}
+
+QString breakable(const QString& text) {
+    // A line may break after a slash or a hyphen as it is.
+    static const QRegularExpression longWord(R"([\w.]{24,})");
+    static const QRegularExpression part(R"(([^_]{0,16}_|[^_]{16})(?=.))");
+    QString broken;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& word : longWord.globalMatch(text)) {
+        broken +=
+            text.mid(done, word.capturedStart() - done) + word.captured().replace(part, QStringLiteral("\\1\u200b"));
+        done = word.capturedEnd();
+    }
+    return broken + text.mid(done);
 }
 
 QString plainTip(const QString& text) {

@@ -21,13 +21,6 @@
 #include <QSettings>
 
 namespace redoweave::ui {
-namespace {
-
-std::string onlyOne(const Names& selection) {
-    return selection.size() == 1 ? *selection.begin() : std::string();
-}
-
-} // namespace
 
 Actions::Actions(QMainWindow& window, Workspace& workspace, FileFlow& files, RunFlow& run, TopologyPage& topologyPage)
     : QObject(&window), m_window(window), m_workspace(workspace), m_topologyPage(topologyPage),
@@ -57,7 +50,7 @@ void Actions::addCanvasMenu() {
             }
         };
         // The actions' enabled states are not yet updated for what this click selected.
-        const std::string element = onlyOne(m_workspace.document().selection());
+        const std::string element = m_workspace.document().soleSelection();
         const Topology& topology = m_workspace.topology();
         menu->clear();
         for (const Task& task : tasks()) {
@@ -86,7 +79,7 @@ void Actions::addCanvasMenu() {
 }
 
 void Actions::addTasks(QMenu* menu) {
-    const auto selected = [this] { return onlyOne(m_workspace.document().selection()); };
+    const auto selected = [this] { return m_workspace.document().soleSelection(); };
     for (const Task& task : tasks()) {
         add(
             menu, task.name, task.label, {task.keys}, [=, this] { task.run(m_workspace, selected(), &m_window); },
@@ -136,10 +129,8 @@ void Actions::addFileMenu(QMenu* menu, FileFlow& files) {
         [this, isOwn] { return isOwn() && !m_workspace.topology().file.empty(); });
     add(menu, "demo", tr("Run the &demo"), {"Ctrl+Shift+D"}, [&files] { files.runDemo(); });
     menu->addSeparator();
-    add(
-        menu, "save", tr("&Save"), QKeySequence::Save, [&files] { files.save(); }, isOwn);
-    add(
-        menu, "saveAs", tr("Save &as…"), {"Ctrl+Shift+S"}, [&files] { files.saveAs(); }, isOwn);
+    add(menu, "save", tr("&Save"), QKeySequence::Save, std::bind_front(&FileFlow::save, &files), isOwn);
+    add(menu, "saveAs", tr("Save &as…"), {"Ctrl+Shift+S"}, std::bind_front(&FileFlow::saveAs, &files), isOwn);
     addExports(menu);
     menu->addSeparator();
     add(menu, "quit", tr("&Quit"), {"Ctrl+Q"}, [this] { m_window.close(); });
@@ -171,7 +162,7 @@ void Actions::addClipboard(QMenu* menu) {
     Canvas& canvas = m_topologyPage.canvas();
     const auto hasNode = [this] {
         const Names& selection = m_workspace.document().selection();
-        return std::any_of(selection.begin(), selection.end(), [this](const std::string& name) {
+        return std::ranges::any_of(selection, [this](const std::string& name) {
             return redoweave::named(m_workspace.topology().propagations, name) == nullptr;
         });
     };
@@ -215,11 +206,10 @@ void Actions::addLanguages(QMenu* menu) {
 void Actions::addEditMenu(QMenu* menu, FileFlow& files) {
     QUndoStack& steps = m_workspace.document().undoStack();
     Canvas& canvas = m_topologyPage.canvas();
-    QAction* undo = add(
-        menu, "undo", tr("&Undo"), QKeySequence::Undo, [&steps] { steps.undo(); },
-        [&steps] { return steps.canUndo(); });
-    QAction* redo = add(
-        menu, "redo", tr("&Redo"), {"Ctrl+Shift+Z"}, [&steps] { steps.redo(); }, [&steps] { return steps.canRedo(); });
+    QAction* undo = add(menu, "undo", tr("&Undo"), QKeySequence::Undo, std::bind_front(&QUndoStack::undo, &steps),
+                        [&steps] { return steps.canUndo(); });
+    QAction* redo = add(menu, "redo", tr("&Redo"), {"Ctrl+Shift+Z"}, std::bind_front(&QUndoStack::redo, &steps),
+                        [&steps] { return steps.canRedo(); });
     redo->setShortcuts({redo->shortcut(), {"Ctrl+Y"}});
     connect(&steps, &QUndoStack::undoTextChanged, undo,
             [undo](QString step) { undo->setText(tr("&Undo") + " " + step.replace("&", "&&")); });
@@ -259,13 +249,10 @@ void Actions::addEditMenu(QMenu* menu, FileFlow& files) {
         m_isWorking);
     add(menu, "selectNext", tr("Select &next"), {"Ctrl+]"}, stepping(1), m_isWorking);
     add(menu, "selectPrevious", tr("Select &previous"), {"Ctrl+["}, stepping(-1), m_isWorking);
-    add(
-        menu, "inspect", tr("Go to the &inspector"), {"Ctrl+I"},
-        [this] {
-            const Names& selection = m_workspace.document().selection();
-            emit m_workspace.fieldWanted(std::string(*selection.begin()), "name");
-        },
-        selected(1));
+    const auto inspect = [this] {
+        emit m_workspace.fieldWanted(std::string(*m_workspace.document().selection().begin()), "name");
+    };
+    add(menu, "inspect", tr("Go to the &inspector"), {"Ctrl+I"}, inspect, selected(1));
     add(
         menu, "toCanvas", tr("Go to the can&vas"), {"Ctrl+K"}, [&canvas] { canvas.setFocus(); }, m_isWorking);
     add(menu, "arrange", tr("Arran&ge the nodes"), {"Ctrl+Shift+L"}, std::bind_front(&Canvas::arrange, &canvas),
@@ -279,7 +266,7 @@ void Actions::addViewMenu(QMenu* menu) {
     add(menu, "zoomOut", tr("Zoom &out"), {"Ctrl+-"}, zooming(0.8), m_isWorking);
     add(menu, "fit", tr("&Fit to the window"), {"Ctrl+0"}, std::bind_front(&Canvas::fit, &canvas), m_isWorking);
     menu->addSeparator();
-    m_topologyPage.addEntriesTo(*menu);
+    m_topologyPage.panes().addEntriesTo(*menu);
     menu->addSeparator();
     QAction* dark = add(menu, "dark", tr("&Dark theme"), {"Ctrl+Shift+T"}, [] {
         applyScheme(currentScheme() == Scheme::Dark ? Scheme::Light : Scheme::Dark);
@@ -302,11 +289,9 @@ void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
     add(menu, "start", tr("&Start"), {"F5"}, start, canStart)->setIcon(themedIcon("start", &Colors::card));
     add(menu, "stop", tr("S&top"), {"Shift+F5"}, stop, hosting);
     add(menu, "apply", tr("&Apply changes"), {"Ctrl+Return"}, start, canApply);
-    add(
-        menu, "startAsSite", tr("Start as a site…"), {"Ctrl+F5"}, [&run] { run.startAsSite(); },
+    add(menu, "startAsSite", tr("Start as a site…"), {"Ctrl+F5"}, std::bind_front(&RunFlow::startAsSite, &run),
         [=, this] { return canStart() && spansMachines(m_workspace.topology()); });
-    add(
-        menu, "deploy", tr("Deploy to all sites…"), {"Ctrl+Shift+Return"}, [&run] { run.deploy(); },
+    add(menu, "deploy", tr("Deploy to all sites…"), {"Ctrl+Shift+Return"}, std::bind_front(&RunFlow::deploy, &run),
         [&monitor] { return monitor.isRunning() && !monitor.site().empty(); });
     named("start")->setIconVisibleInMenu(false);
     named("stop")->setIconVisibleInMenu(false);
@@ -322,15 +307,14 @@ void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
     };
     const auto flip = [this, selectedSwitches] {
         for (const std::string& name : selectedSwitches()) {
-            m_workspace.setSwitch(name, !m_workspace.switchOf(name).on);
+            m_workspace.flipSwitch(name);
         }
     };
     const auto switching = [&run](bool on) { return [&run, on] { run.setAllSwitches(on); }; };
     const auto hasSwitches = [this] { return !m_workspace.snapshot().propagations.empty(); };
     add(menu, "flip", tr("&Flip the switch"), {"Ctrl+E"}, flip, [=] { return !selectedSwitches().empty(); });
-    QAction* pause = add(
-        menu, "pause", tr("&Pause all"), {"F8"}, [&run] { run.pauseOrResume(); },
-        [=, &monitor] { return monitor.isRunning() && hasSwitches(); });
+    QAction* pause = add(menu, "pause", tr("&Pause all"), {"F8"}, std::bind_front(&RunFlow::pauseOrResume, &run),
+                         [=, &monitor] { return monitor.isRunning() && hasSwitches(); });
     pause->setToolTip(
         plainTip(tr("Switches every wire off, while the captures go on. Resuming switches the same wires on again.")));
     connect(&m_workspace, &Workspace::refreshed, pause, [pause, &run, shown = false]() mutable {

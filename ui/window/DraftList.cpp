@@ -3,13 +3,10 @@
 #include "engine/topology/Groups.h"
 #include "engine/topology/StoredNames.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/Icons.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
-#include <QBoxLayout>
 #include <QMenu>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -40,9 +37,8 @@ std::vector<ChangesOfKind> groupsOf(Workspace& workspace) {
 
 } // namespace
 
-DraftList::DraftList(Workspace& workspace) : m_workspace(workspace), m_button(new QToolButton) {
-    m_button->setObjectName("draft");
-    m_button->setAccessibleName(Text::tr("What will change"));
+DraftList::DraftList(Workspace& workspace)
+    : m_workspace(workspace), m_button(makeNamed<QToolButton>("draft", Text::tr("What will change"))) {
     m_button->setIcon(themedIcon("chevron", &Colors::accent));
     m_button->setIconSize({14, 14});
     m_button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -58,12 +54,10 @@ DraftList::DraftList(Workspace& workspace) : m_workspace(workspace), m_button(ne
 }
 
 QStringList DraftList::lines(int most) const {
-    QStringList lines;
-    for (const ChangesOfKind& group : groupsOf(m_workspace)) {
-        lines << group.pattern.arg(most > 0 ? listText(group.names, most)
-                                            : countText(static_cast<std::uint64_t>(group.names.size())));
-    }
-    return lines;
+    return toQtList(groupsOf(m_workspace), [most](const ChangesOfKind& group) {
+        const auto count = static_cast<std::uint64_t>(group.names.size());
+        return group.pattern.arg(most > 0 ? listText(group.names, most) : countText(count));
+    });
 }
 
 void DraftList::resizeEvent(QResizeEvent* /*event*/) {

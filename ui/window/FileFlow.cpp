@@ -17,8 +17,8 @@ namespace {
 constexpr const char* recentKey = "recentFiles";
 
 QString shellWord(QString text) {
-    const bool plain = std::all_of(text.begin(), text.end(),
-                                   [](QChar c) { return c.isLetterOrNumber() || QString("/._-").contains(c); });
+    const bool plain =
+        std::ranges::all_of(text, [](QChar c) { return c.isLetterOrNumber() || QString("/._-").contains(c); });
     return plain ? text : "'" + text.replace("'", "'\\''") + "'";
 }
 
@@ -41,9 +41,7 @@ FileFlow::FileFlow(Workspace& workspace, DemoFactory makeDemo, QWidget* window)
 void FileFlow::startNew(const std::function<void()>& then) {
     leave([this, then] {
         m_workspace.document().clear();
-        if (then) {
-            then();
-        }
+        then();
     });
 }
 
@@ -59,9 +57,7 @@ void FileFlow::openFile(const QString& file, const std::function<void()>& then) 
     leave([this, file, then] {
         m_workspace.document().open(file.toStdString());
         remember();
-        if (then) {
-            then();
-        }
+        then();
     });
 }
 

@@ -10,15 +10,12 @@
 #include "ui/window/TopologyPage.h"
 #include "ui/window/Welcome.h"
 
-#include <QBoxLayout>
 #include <QCloseEvent>
-#include <QLabel>
 #include <QMenu>
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
 #include <QToolBar>
-#include <QToolButton>
 
 namespace redoweave::ui {
 
@@ -27,20 +24,16 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
       m_run(new RunFlow(workspace, *m_files, this)), m_welcome(new Welcome),
       m_topologyPage(new TopologyPage(workspace)), m_pages(new QStackedWidget), m_toolBar(addToolBar(tr("Tools"))),
       m_summaryIcon(new IconLabel("stopped", &Colors::muted, 16)), m_summary(plainLabel({}, "muted")),
-      m_draft(new DraftList(workspace)), m_failure(new Banner("banner", true)),
-      m_question(new Banner("question", false)) {
+      m_draft(new DraftList(workspace)), m_failure(new Banner("banner", true)) {
     setWindowIcon(QIcon(":/icons/redoweave.svg"));
     setContextMenuPolicy(Qt::NoContextMenu);
     m_pages->addWidget(m_welcome);
     m_pages->addWidget(m_topologyPage);
     setCentralWidget(new QWidget);
-    QBoxLayout* parts = column(centralWidget(), 0, 0);
-    parts->addWidget(m_failure);
-    parts->addWidget(m_question);
+    auto* question = new Banner("question", false);
     auto* caution = new Banner("caution", false);
-    parts->addWidget(caution);
+    column(centralWidget(), 0, 0, {m_failure, question, caution, {m_pages, 1}});
     connect(m_run, &RunFlow::bannerChanged, caution, [caution](const QString& text) { caution->say(text); });
-    parts->addWidget(m_pages, 1);
 
     connect(&workspace, &Workspace::refreshed, this, &MainWindow::refresh);
     const auto* actions = new Actions(*this, workspace, *m_files, *m_run, *m_topologyPage);
@@ -50,7 +43,7 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     connect(&workspace, &Workspace::failed, this, [this](const Notice& notice) { m_failure->say(noticeText(notice)); });
     connect(&workspace.document(), &Document::changed, this, [this] { m_failure->say({}); });
     connect(&workspace.document(), &Document::replaced, this, &MainWindow::showTopologyPage);
-    connect(m_files, &FileFlow::promptChanged, m_question, &Banner::say);
+    connect(m_files, &FileFlow::promptChanged, question, &Banner::say);
     connect(m_files, &FileFlow::restored, this, [this] {
         m_topologyPage->canvas().mirror().mirror();
         m_topologyPage->canvas().fit();
@@ -58,12 +51,12 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     connect(actions, &Actions::languageChosen, this, &MainWindow::chooseLanguage);
     connect(m_run, &RunFlow::blocked, this, [this](const QString& why) {
         m_failure->say(why);
-        m_topologyPage->showPane(Pane::Problems);
+        m_topologyPage->panes().showPane(Pane::Problems);
     });
     connect(m_run, &RunFlow::starting, this, [this] {
         m_failure->say({});
         if (!m_workspace.monitor().isRunning()) {
-            m_topologyPage->showPane(Pane::Charts);
+            m_topologyPage->panes().showPane(Pane::Charts);
         }
     });
     // Queued, so that the drag has ended before any question is asked.
@@ -86,14 +79,6 @@ void MainWindow::open(const QString& file, bool start) {
             m_run->start();
         }
     });
-}
-
-void MainWindow::runDemo() {
-    m_files->runDemo();
-}
-
-void MainWindow::offerLostDraft() {
-    m_files->offerLostDraft();
 }
 
 void MainWindow::takeOverFrom(MainWindow& earlier) {
@@ -170,17 +155,10 @@ void MainWindow::addToolBarOf(const Actions& actions) {
             m_toolBar->addAction(actions.named(name));
         }
     }
-    m_toolBar->addWidget(makeStatus());
-}
-
-QWidget* MainWindow::makeStatus() {
     auto* status = new QWidget;
     status->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    QBoxLayout* parts = row(status, 4, 6);
-    parts->addWidget(m_draft, 1);
-    parts->addWidget(m_summaryIcon);
-    parts->addWidget(m_summary);
-    return status;
+    row(status, 4, 6, {{m_draft, 1}, m_summaryIcon, m_summary});
+    m_toolBar->addWidget(status);
 }
 
 void MainWindow::addWelcome(const Actions& actions) {

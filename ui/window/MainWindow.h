@@ -4,7 +4,6 @@
 
 #include <QMainWindow>
 
-class QLabel;
 class QStackedWidget;
 
 namespace redoweave::ui {
@@ -26,9 +25,7 @@ public:
     MainWindow(Workspace& workspace, DemoFactory makeDemo);
 
     void open(const QString& file, bool start);
-    void runDemo();
-    /// Offers the work that an earlier window left unsaved.
-    void offerLostDraft();
+    [[nodiscard]] FileFlow& files() const { return *m_files; }
     /// Continues from `earlier`, which shares the Workspace. Destroy `earlier` afterwards.
     void takeOverFrom(MainWindow& earlier);
 
@@ -42,7 +39,6 @@ protected:
 private:
     void addToolBarOf(const Actions& actions);
     void addWelcome(const Actions& actions);
-    QWidget* makeStatus();
     void showTopologyPage();
     void chooseLanguage(const QString& name);
     void rememberLayout();
@@ -59,7 +55,6 @@ private:
     QLabel* m_summary;
     DraftList* m_draft;
     Banner* m_failure;
-    Banner* m_question;
 };
 
 } // namespace redoweave::ui

@@ -1,16 +1,13 @@
 #include "app/demo/Demo.h"
 #include "app/cli/Subcommand.h"
-#include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
 #include "app/demo/ShopDiff.h"
-#include "engine/base/Error.h"
 #include "engine/platform/Signals.h"
 #include "engine/platform/TemporaryFolder.h"
-#include "engine/runtime/Session.h"
 #include "engine/topology/file/TopologyFile.h"
 
+#include <algorithm>
 #include <array>
-#include <fmt/core.h>
 
 namespace redoweave::cli {
 namespace {
@@ -38,9 +35,7 @@ bool catchUp(Client& engine) {
     }
     if (passage != BarrierOutcome::Reached && !stopRequested()) {
         complain("error: The targets did not catch up.");
-        for (const std::string& trouble : troublesIn(engine.snapshot())) {
-            complain(trouble);
-        }
+        std::ranges::for_each(troublesIn(engine.snapshot()), complain);
     }
     return passage == BarrierOutcome::Reached;
 }

@@ -1,19 +1,15 @@
 #include "app/cli/Subcommand.h"
-#include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
-#include "engine/base/Error.h"
 #include "engine/base/notices/Edits.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/base/notices/Sites.h"
 #include "engine/features/retire/Retirement.h"
-#include "engine/runtime/Session.h"
 #include "engine/runtime/wiring/RunningTopology.h"
 #include "engine/topology/Sites.h"
-#include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
 #include "engine/topology/file/TopologyFile.h"
 
-#include <fmt/core.h>
+#include <algorithm>
 #include <thread>
 
 namespace redoweave::cli {
@@ -119,9 +115,7 @@ Exit retire(const Arguments& arguments, const Topology& /*expanded*/) {
                              arguments.node));
         list(*undrained, complain);
         if (!arguments.discard) {
-            for (const std::string& trouble : troublesIn(engine->snapshot())) {
-                complain(trouble);
-            }
+            std::ranges::for_each(troublesIn(engine->snapshot()), complain);
             complain("Nothing was changed. Stop what writes to it, and switch on or mend what stands in the way. To "
                      "lose the rest, add --discard.");
             return Exit::Problem;

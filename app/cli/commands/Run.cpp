@@ -1,11 +1,9 @@
 #include "app/cli/Subcommand.h"
 #include "app/cli/output/Metrics.h"
-#include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
 #include "engine/platform/Signals.h"
-#include "engine/runtime/Session.h"
 
-#include <fmt/core.h>
+#include <algorithm>
 #include <thread>
 
 namespace redoweave::cli {
@@ -36,9 +34,7 @@ Exit conclude(const Arguments& arguments, const BarrierState& end, const Snapsho
     }
     if (end.passage == BarrierOutcome::Blocked) {
         complain("error: Not caught up. The rest waits for: " + awaitedIn(end, snapshot) + ".");
-        for (const std::string& trouble : troublesIn(snapshot)) {
-            complain(trouble);
-        }
+        std::ranges::for_each(troublesIn(snapshot), complain);
     } else if (end.passage == BarrierOutcome::Held) {
         say("Caught up as far as the switches and schedules allow. The rest waits for: " + awaitedIn(end, snapshot) +
             ".");

@@ -1,14 +1,10 @@
 #include "app/cli/Subcommand.h"
 #include "app/cli/output/GroupView.h"
 #include "app/cli/output/Json.h"
-#include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
-#include "engine/runtime/Session.h"
 #include "engine/runtime/wiring/RunningTopology.h"
-#include "engine/topology/Spelling.h"
 
-#include <fmt/core.h>
-
+#include <algorithm>
 #include <cmath>
 
 namespace redoweave::cli {
@@ -91,9 +87,7 @@ void sayVerifications(const Snapshot& snapshot, const Groups& groups) {
         }
     }
     saySection(rows, 4, groups);
-    for (const std::string& remark : remarks) {
-        say(remark);
-    }
+    std::ranges::for_each(remarks, say);
 }
 
 void sayTables(const Snapshot& snapshot, const Groups& groups) {
@@ -200,9 +194,7 @@ void sayForecasts(const std::map<std::string, Forecast>& forecasts, const Groups
         }
     }
     saySection(rows, 2, groups);
-    for (const std::string& warning : warnings) {
-        say(warning);
-    }
+    std::ranges::for_each(warnings, say);
 }
 
 /// What a monitoring system should hear of. A switch that is off is somebody's choice, until a threshold is crossed.

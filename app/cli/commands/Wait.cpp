@@ -1,12 +1,9 @@
 #include "app/cli/commands/Wait.h"
 
-#include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
-#include "engine/base/Error.h"
 #include "engine/base/notices/Control.h"
-#include "engine/runtime/Session.h"
 
-#include <fmt/core.h>
+#include <algorithm>
 #include <thread>
 
 namespace redoweave::cli {
@@ -54,9 +51,7 @@ public:
 
     void explain(const std::string& opening) const {
         complain(fmt::format("{} {}.", opening, m_engine ? m_awaited : "an engine to run " + m_file.string()));
-        for (const std::string& trouble : stuck() || !m_engine ? m_troubles : troublesOfSites()) {
-            complain(trouble);
-        }
+        std::ranges::for_each(stuck() || !m_engine ? m_troubles : troublesOfSites(), complain);
     }
 
 private:

@@ -1,17 +1,8 @@
 #include "ui/features/conflicts/ConflictsPanel.h"
 
 #include "ui/session/Diagnosis.h"
-#include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
-#include "ui/theme/Widgets.h"
-#include "ui/theme/Wording.h"
 #include "ui/widgets/ChangeDiffView.h"
-#include "ui/widgets/PanelWidgets.h"
-#include "ui/widgets/TableView.h"
-
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -41,7 +32,7 @@ std::vector<LoggedValue> lossesOf(const ResolvedConflict& conflict) {
     const auto& won = conflict.winner == "incoming" ? conflict.change.incoming : conflict.change.current;
     std::vector<LoggedValue> lost = conflict.lost;
     std::erase_if(lost, [&](const LoggedValue& value) {
-        return std::any_of(won.begin(), won.end(), [&](const LoggedValue& kept) {
+        return std::ranges::any_of(won, [&](const LoggedValue& kept) {
             return kept.column == value.column && kept.form == value.form && kept.text == value.text;
         });
     });
@@ -50,9 +41,8 @@ std::vector<LoggedValue> lossesOf(const ResolvedConflict& conflict) {
 
 } // namespace
 
-ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_request(workspace.monitor()),
-      m_applies(chooser("conflictApply", tr("Apply", "noun"), 240)),
+ConflictsPanel::ConflictsPanel(Workspace& workspace)
+    : Panel(workspace), m_request(workspace.monitor()), m_applies(chooser("conflictApply", tr("Apply", "noun"), 240)),
       m_status(new ElidedLabel("conflictStatus", "muted")), m_newer(iconChip("conflictsNewer", "later", tr("Newer"))),
       m_older(iconChip("conflictsOlder", "earlier", tr("Older"))),
       m_clear(chip("clearConflicts", tr("Clear…"), [this] { clear(); })),
@@ -60,15 +50,8 @@ ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
           new TableView("conflicts", tr("Resolved conflicts"),
                         {{tr("Time"), 84}, {tr("Table"), 90}, {tr("Row"), 90}, {tr("Kept"), 60}, {tr("Lost values")}})),
       m_diffView(new ChangeDiffView("conflictValues", false)) {
-    QBoxLayout* parts = column(this, 0, 0);
-    QBoxLayout* tools = toolRow(parts);
-    tools->addWidget(m_applies);
-    tools->addSpacing(8);
-    tools->addWidget(m_status, 1);
-    for (QToolButton* button : {m_older, m_newer, m_clear}) {
-        tools->addWidget(button);
-    }
-    parts->addWidget(sideBySide("conflicts", m_table, m_diffView, 47), 1);
+    layOutPane(this, {m_applies, Gap{8}, {m_status, 1}, m_older, m_newer, m_clear},
+               {sideBySide("conflicts", m_table, m_diffView, 47), 1});
 
     connect(m_older, &QToolButton::clicked, this, [this] {
         m_newerPages.emplace_back(m_page.back().number, m_page.size());
@@ -80,7 +63,7 @@ ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
     });
     connect(m_applies, &QComboBox::textActivated, this, [this](const QString& apply) {
         m_workspace.document().select({apply.toStdString()});
-        refresh();
+        refreshIfVisible();
     });
     connect(m_table, &TableView::picked, this, &ConflictsPanel::showChosen);
     connect(&workspace.document(), &Document::selectionChanged, this, [this] {
@@ -93,18 +76,10 @@ ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
         }
     });
     connect(&workspace.document(), &Document::replaced, this, [this] { m_readFor = {"", 1}; });
-    connect(&workspace, &Workspace::refreshed, this, &ConflictsPanel::refresh);
     showPage();
 }
 
-void ConflictsPanel::showEvent(QShowEvent* /*event*/) {
-    refresh();
-}
-
 void ConflictsPanel::refresh() {
-    if (!isVisible()) {
-        return;
-    }
     QStringList applies;
     for (const auto& [name, apply] : m_workspace.snapshot().applies) {
         if (apply.conflicts > 0) {
@@ -144,26 +119,23 @@ void ConflictsPanel::read() {
 }
 
 void ConflictsPanel::showPage() {
-    std::vector<TableRow> rows;
-    rows.reserve(m_page.size());
-    for (const ResolvedConflict& conflict : m_page) {
-        rows.push_back({QString::number(conflict.number) + ' ' + toQt(conflict.apply),
+    const auto idOf = [](const ResolvedConflict& one) { return QString::number(one.number) + ' ' + toQt(one.apply); };
+    if (!m_page.empty()) {
+        const int timeWidth = fontMetrics().horizontalAdvance(clockText(m_page.back().time)) + 24;
+        m_table->setColumnWidth(0, std::max(m_table->columnWidth(0), timeWidth));
+    }
+    m_table->setRows(m_page, [&](const ResolvedConflict& conflict) {
+        return TableRow{idOf(conflict),
                         {{clockText(conflict.time), &Colors::muted},
                          {toQt(conflict.change.table)},
                          {assignmentsText(keyOf(conflict.change))},
                          {winnerText(conflict.winner)},
-                         {assignmentsText(lossesOf(conflict))}}});
-    }
-    if (!rows.empty()) {
-        const int timeWidth = fontMetrics().horizontalAdvance(rows.back().cells[0].text) + 24;
-        m_table->setColumnWidth(0, std::max(m_table->columnWidth(0), timeWidth));
-    }
-    const QString first = rows.empty() ? QString() : rows.front().id;
-    m_table->setRows(std::move(rows));
+                         {assignmentsText(lossesOf(conflict))}}};
+    });
     m_table->setHeaderHidden(m_page.empty());
     m_table->setPlaceholder(tr("No resolved conflicts. Each would be listed here, with the values that lost."));
     if (m_table->selectedIds().isEmpty()) {
-        m_table->select({first});
+        m_table->select({m_page.empty() ? QString() : idOf(m_page.front())});
     }
     std::uint64_t passed = m_page.size();
     for (const auto& [last, count] : m_newerPages) {
@@ -179,9 +151,8 @@ void ConflictsPanel::showPage() {
 }
 
 void ConflictsPanel::showChosen() {
-    const qulonglong number = m_table->selectedIds().value(0).section(' ', 0, 0).toULongLong();
-    const auto found = std::find_if(m_page.begin(), m_page.end(),
-                                    [number](const ResolvedConflict& conflict) { return conflict.number == number; });
+    const std::uint64_t number = m_table->selectedIds().value(0).section(' ', 0, 0).toULongLong();
+    const auto found = std::ranges::find(m_page, number, &ResolvedConflict::number);
     m_diffView->setVisible(found != m_page.end());
     if (found == m_page.end()) {
         m_status->setLine({});

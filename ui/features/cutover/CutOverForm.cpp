@@ -1,39 +1,23 @@
 #include "ui/features/cutover/CutOverForm.h"
 
 #include "engine/spi/Inspector.h"
-#include "ui/session/Workspace.h"
-#include "ui/theme/Widgets.h"
-#include "ui/theme/Wording.h"
-#include "ui/widgets/PanelWidgets.h"
-#include "ui/widgets/TableView.h"
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QPointer>
-#include <QPushButton>
 
 namespace redoweave::ui {
 
 CutOverForm::CutOverForm(Workspace& workspace, std::string node, QWidget* parent)
-    : QDialog(parent), m_workspace(workspace), m_node(std::move(node)), m_request(workspace.monitor()),
-      m_result(paragraph({})),
+    : TaskDialog(workspace, tr("Cut over"), {520, 360}, "cutOverResult", parent), m_node(std::move(node)),
+      m_request(workspace.monitor()),
       m_sequences(new TableView("sequences", tr("Sequences"), {{tr("Sequence")}, {tr("Last value"), 160}})),
-      m_go(new QPushButton(tr("Cut over"))) {
-    setWindowTitle(tr("Cut over") + " – Redoweave");
-    setAttribute(Qt::WA_DeleteOnClose);
-    resize(520, 360);
-    m_result->setObjectName("cutOverResult");
+      m_go(pushButton(tr("Cut over"), [this] { begin(); })) {
     setLook(m_sequences, "boxed");
     m_sequences->setPlaceholder(tr("The sequences that were moved on appear here."));
-    QBoxLayout* parts = column(this, 18, 10);
-    parts->addWidget(paragraph(tr("Cut over to %1").arg(toQt(m_node)), "title"));
-    parts->addWidget(paragraph(
+    QLabel* title = paragraph(tr("Cut over to %1").arg(toQt(m_node)), "title");
+    QLabel* advice = paragraph(
         tr("First stop the programs that write to the old database. This then waits until every change has arrived, "
-           "and moves the sequences here past those of the origins. None goes back, and replication goes on.")));
-    parts->addWidget(m_sequences, 1);
-    parts->addLayout(formFoot(*this, m_result, m_go));
-    connect(m_go, &QPushButton::clicked, this, &CutOverForm::begin);
-    connect(&workspace.document(), &Document::replaced, this, &QDialog::reject);
+           "and moves the sequences here past those of the origins. None goes back, and replication goes on."));
+    column(this, 18, 10, {title, advice, {m_sequences, 1}, formFoot(*this, m_result, m_go)});
 }
 
 void CutOverForm::begin() {
@@ -79,13 +63,11 @@ void CutOverForm::advance(bool caughtUp) {
             if (!form) {
                 return;
             }
-            std::vector<TableRow> rows;
-            rows.reserve(outcome.value.size());
-            for (const auto& [name, last] : outcome.value) {
-                rows.push_back(
-                    {toQt(name), {{toQt(name)}, numberCell(QString::number(last), static_cast<double>(last))}});
-            }
-            form->m_sequences->setRows(std::move(rows));
+            form->m_sequences->setRows(outcome.value, [](const auto& sequence) {
+                const auto& [name, last] = sequence;
+                return TableRow{toQt(name),
+                                {{toQt(name)}, numberCell(QString::number(last), static_cast<double>(last))}};
+            });
             const QString done =
                 caughtUp ? tr("Caught up, and the sequences are up to date.")
                          : tr("The sequences are up to date. No engine is running, so rows may still be on their way.");
@@ -95,7 +77,7 @@ void CutOverForm::advance(bool caughtUp) {
 
 void CutOverForm::end(const QString& text, bool wrong) {
     m_go->setEnabled(true);
-    showResult(m_result, text, wrong);
+    showResult(text, wrong);
 }
 
 } // namespace redoweave::ui

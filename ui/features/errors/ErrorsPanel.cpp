@@ -2,16 +2,9 @@
 
 #include "ui/features/conflicts/HandlerMenu.h"
 #include "ui/features/errors/ErrorView.h"
-#include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
-#include "ui/theme/Widgets.h"
-#include "ui/theme/Wording.h"
-#include "ui/widgets/PanelWidgets.h"
-#include "ui/widgets/TableView.h"
 
-#include <QBoxLayout>
-#include <QPushButton>
-#include <QToolButton>
+#include <span>
 
 namespace redoweave::ui {
 namespace {
@@ -21,16 +14,14 @@ constexpr std::size_t mostListed = 2000;
 
 } // namespace
 
-ErrorsPanel::ErrorsPanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_listing(workspace.monitor()), m_settling(workspace.monitor()),
+ErrorsPanel::ErrorsPanel(Workspace& workspace)
+    : Panel(workspace), m_listing(workspace.monitor()), m_settling(workspace.monitor()),
       m_table(new TableView("errors", tr("Errors"),
                             {{tr("Apply", "noun")}, {tr("Origin")}, {tr("SCN"), 52}, {tr("Table"), 76}})),
       m_allButtons(new QWidget), m_view(new ErrorView(workspace)), m_message(new ElidedLabel("errorMessage")),
-      m_apply(new QPushButton) {
+      m_apply(pushButton({}, [this] { emit applyWanted(); })) {
     m_content = sideBySide("errors", makeList(), m_view, 38);
-    QBoxLayout* parts = column(this, 0, 0);
-    parts->addWidget(makeBanner());
-    parts->addWidget(m_content, 1);
+    column(this, 0, 0, {makeBanner(), {m_content, 1}});
     connect(m_table, &TableView::picked, this, [this] {
         showChosen();
         if (const QString id = m_table->selectedIds().value(0); !id.isEmpty()) {
@@ -40,8 +31,8 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace, QWidget* parent)
     connect(m_view, &ErrorView::settleWanted, this, &ErrorsPanel::settle);
     connect(m_view, &ErrorView::handlerWanted, this, &ErrorsPanel::addHandler);
     connect(&workspace.document(), &Document::selectionChanged, this, [this] {
-        if (const Names& selection = m_workspace.document().selection(); isVisible() && selection.size() == 1) {
-            showErrorsOf(*selection.begin());
+        if (const std::string selected = m_workspace.document().soleSelection(); isVisible() && !selected.empty()) {
+            showErrorsOf(selected);
         }
     });
     connect(&workspace.document(), &Document::replaced, this, [this] {
@@ -52,15 +43,12 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace, QWidget* parent)
         say({});
         showList();
     });
-    connect(&workspace, &Workspace::refreshed, this, &ErrorsPanel::refresh);
     showList();
 }
 
 QWidget* ErrorsPanel::makeList() {
-    auto* retry = new QPushButton(tr("Retry all"));
-    auto* remove = new QPushButton(tr("Delete all…"));
-    connect(retry, &QPushButton::clicked, this, [this] { settle({}); });
-    connect(remove, &QPushButton::clicked, this, [this] {
+    QPushButton* retry = pushButton(tr("Retry all"), [this] { settle({}); });
+    QPushButton* remove = pushButton(tr("Delete all…"), [this] {
         if (ask(this, tr("Delete every queued error?"),
                 tr("Transactions that will never be applied: %1, and any that fail before you answer. This cannot be "
                    "undone.")
@@ -69,15 +57,9 @@ QWidget* ErrorsPanel::makeList() {
             settle({.retry = false});
         }
     });
-    QBoxLayout* buttons = row(m_allButtons, 0, 6);
-    buttons->setContentsMargins(10, 4, 8, 6);
-    buttons->addWidget(retry);
-    buttons->addWidget(remove);
-    buttons->addStretch();
+    row(m_allButtons, {10, 4, 8, 6}, 6, {retry, remove, Stretch{}});
     auto* side = new QWidget;
-    QBoxLayout* parts = column(side, 0, 0);
-    parts->addWidget(m_table, 1);
-    parts->addWidget(m_allButtons);
+    column(side, 0, 0, {{m_table, 1}, m_allButtons});
     return side;
 }
 
@@ -85,13 +67,8 @@ QWidget* ErrorsPanel::makeBanner() {
     auto* banner = new QFrame;
     setLook(banner, "warning");
     m_apply->setObjectName("applyHandler");
-    connect(m_apply, &QPushButton::clicked, this, &ErrorsPanel::applyWanted);
-    QBoxLayout* parts = row(banner, 3, 8);
-    parts->addSpacing(8);
-    parts->addWidget(new IconLabel("info", &Colors::warning, 16));
-    parts->addWidget(m_message, 1);
-    parts->addWidget(m_apply);
-    parts->addWidget(iconChip("dismissError", "close", tr("Dismiss"), [this] { say({}); }));
+    QToolButton* dismiss = iconChip("dismissError", "close", tr("Dismiss"), [this] { say({}); });
+    row(banner, 3, 8, {Gap{8}, new IconLabel("info", &Colors::warning, 16), {m_message, 1}, m_apply, dismiss});
     banner->hide();
     return banner;
 }
@@ -104,6 +81,7 @@ void ErrorsPanel::say(const QString& text) {
 
 void ErrorsPanel::showEvent(QShowEvent* /*event*/) {
     m_listedFor.reset();
+    followHandlers();
     refresh();
 }
 
@@ -113,7 +91,7 @@ void ErrorsPanel::showErrorsOf(const std::string& element) {
                selectionNameOf(m_workspace.topology(), error.apply) == element;
     };
     const std::string chosen = m_table->selectedIds().value(0).toStdString();
-    const auto first = std::find_if(m_errors.begin(), m_errors.end(), concerns);
+    const auto first = std::ranges::find_if(m_errors, concerns);
     m_wanted = m_listing.isPending() ? element : std::string();
     if (first != m_errors.end() && std::none_of(first, m_errors.end(), [&](const QueuedError& error) {
             return error.id == chosen && concerns(error);
@@ -124,8 +102,7 @@ void ErrorsPanel::showErrorsOf(const std::string& element) {
 }
 
 void ErrorsPanel::refresh() {
-    followHandlers();
-    if (!isVisible() || m_listing.isPending()) {
+    if (m_listing.isPending()) {
         return;
     }
     QStringList outline;
@@ -160,8 +137,7 @@ void ErrorsPanel::list() {
 
 void ErrorsPanel::showList() {
     std::vector<TableRow> rows;
-    for (std::size_t i = 0; i < std::min(m_errors.size(), mostListed); ++i) {
-        const QueuedError& error = m_errors[i];
+    for (const QueuedError& error : std::span(m_errors).first(std::min(m_errors.size(), mostListed))) {
         rows.push_back({toQt(error.id),
                         {{.text = toQt(error.apply), .tip = toQt(error.id) + '\n' + causeText(error.notice)},
                          {toQt(error.origin)},
@@ -181,8 +157,7 @@ void ErrorsPanel::showList() {
 
 void ErrorsPanel::showChosen() {
     const std::string id = m_table->selectedIds().value(0).toStdString();
-    const auto found =
-        std::find_if(m_errors.begin(), m_errors.end(), [&](const QueuedError& error) { return error.id == id; });
+    const auto found = std::ranges::find(m_errors, id, &QueuedError::id);
     m_view->showError(found != m_errors.end() ? std::optional(*found) : std::nullopt);
 }
 
@@ -229,7 +204,7 @@ void ErrorsPanel::followHandlers() {
         return;
     }
     // An apply that has just restarted shows no errors until it has opened its database.
-    const auto ready = std::find_if(m_awaited.begin(), m_awaited.end(), [&](const Awaited& one) {
+    const auto ready = std::ranges::find_if(m_awaited, [&](const Awaited& one) {
         const ApplyStatus* apply = statusIn(m_workspace.snapshot().applies, one.error.apply);
         return hasHandler(monitor.topology(), one.error.apply, one.handler) && apply != nullptr && apply->errors > 0;
     });

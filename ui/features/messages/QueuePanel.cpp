@@ -2,17 +2,9 @@
 
 #include "ui/inspector/Tasks.h"
 #include "ui/session/Diagnosis.h"
-#include "ui/session/Workspace.h"
-#include "ui/theme/Widgets.h"
-#include "ui/theme/Wording.h"
 #include "ui/widgets/ChangeDiffView.h"
-#include "ui/widgets/PanelWidgets.h"
-#include "ui/widgets/TableView.h"
 
-#include <QBoxLayout>
-#include <QComboBox>
 #include <QPlainTextEdit>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -45,9 +37,9 @@ QString figuresOf(const Snapshot& snapshot, const std::string& queue) {
 
 } // namespace
 
-QueuePanel::QueuePanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_request(workspace.monitor()),
-      m_queues(chooser("queueChoice", tr("Queue"), 220)), m_status(new ElidedLabel("queueStatus", "muted")),
+QueuePanel::QueuePanel(Workspace& workspace)
+    : Panel(workspace), m_request(workspace.monitor()), m_queues(chooser("queueChoice", tr("Queue"), 220)),
+      m_status(new ElidedLabel("queueStatus", "muted")),
       m_send(iconChip("queueSend", "send", taskNamed("send").label,
                       [this] { taskNamed("send").run(m_workspace, m_queue, this); })),
       m_older(iconChip("queueOlder", "earlier", tr("Older"), [this] { turnTo(m_skip - pageLength); })),
@@ -59,25 +51,19 @@ QueuePanel::QueuePanel(Workspace& workspace, QWidget* parent)
                              {tr("Kind"), 130},
                              {tr("Held for"), 130},
                              {tr("Message")}})),
-      m_line(new QPlainTextEdit) {
+      m_line(makeNamed<QPlainTextEdit>("queuedLine", tr("Message"))) {
     m_send->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_status->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_line->setObjectName("queuedLine");
-    m_line->setAccessibleName(tr("Message"));
     m_line->setReadOnly(true);
     m_line->setFrameShape(QFrame::NoFrame);
     setLook(m_line, "code");
-    QBoxLayout* parts = column(this, 0, 0);
-    QBoxLayout* tools = toolRow(parts);
-    for (QWidget* tool : std::initializer_list<QWidget*>{m_queues, m_send, m_status, m_older, m_newer}) {
-        tools->addWidget(tool, tool == m_status ? 1 : 0);
-    }
-    parts->addWidget(sideBySide("queue", m_table, m_line, 72), 1);
+    layOutPane(this, {m_queues, m_send, {m_status, 1}, m_older, m_newer},
+               {sideBySide("queue", m_table, m_line, 72), 1});
 
     connect(m_table, &TableView::picked, this, &QueuePanel::showSelection);
     connect(m_queues, &QComboBox::textActivated, this, [this](const QString& queue) {
         m_workspace.document().select({queue.toStdString()});
-        refresh();
+        refreshIfVisible();
     });
     connect(&workspace.document(), &Document::selectionChanged, this, [this] {
         if (const Names& selection = m_workspace.document().selection(); isVisible() && selection.size() == 1) {
@@ -88,17 +74,16 @@ QueuePanel::QueuePanel(Workspace& workspace, QWidget* parent)
         m_queue.clear();
         turnTo(0);
     });
-    connect(&workspace, &Workspace::refreshed, this, &QueuePanel::refresh);
     showPage();
 }
 
 void QueuePanel::showQueueOf(const std::string& element) {
-    refresh();
+    refreshIfVisible();
     const Topology& topology = m_workspace.monitor().topology();
     const std::string first = m_workspace.instancesOf(element).front();
     const PropagationSpec* wire = named(topology.propagations, first);
     m_queues->setCurrentText(toQt(wire != nullptr ? wire->from : queueOf(topology, first)));
-    refresh();
+    refreshIfVisible();
 }
 
 void QueuePanel::showEvent(QShowEvent* /*event*/) {
@@ -108,13 +93,7 @@ void QueuePanel::showEvent(QShowEvent* /*event*/) {
 }
 
 void QueuePanel::refresh() {
-    if (!isVisible()) {
-        return;
-    }
-    QStringList queues;
-    for (const QueueSpec& queue : m_workspace.monitor().topology().allQueues()) {
-        queues << toQt(queue.name);
-    }
+    const QStringList queues = nameList(m_workspace.monitor().topology().allQueues());
     setChoices(*m_queues, queues);
     m_queues->setEnabled(!queues.isEmpty());
     m_send->setEnabled(!queues.isEmpty());

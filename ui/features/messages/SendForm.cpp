@@ -5,14 +5,10 @@
 #include "ui/features/errors/RowEditor.h"
 #include "ui/inspector/Pages.h"
 #include "ui/theme/Dialogs.h"
-#include "ui/widgets/PanelWidgets.h"
 
-#include <QComboBox>
 #include <QFormLayout>
-#include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPointer>
-#include <QPushButton>
 #include <QShortcut>
 #include <QStackedWidget>
 #include <QTime>
@@ -65,33 +61,23 @@ void addField(QFormLayout& fields, const char* name, const QString& label, QWidg
 } // namespace
 
 SendForm::SendForm(Workspace& workspace, const std::string& queue, QWidget* parent)
-    : QDialog(parent), m_workspace(workspace), m_queue(new QComboBox), m_kind(new QComboBox), m_tag(new QLineEdit),
-      m_pages(new QStackedWidget), m_text(new QPlainTextEdit), m_row(new RowEditor), m_directory(new QComboBox),
-      m_file(new QLineEdit), m_help(paragraph({}, "muted")), m_result(paragraph({})),
-      m_send(new QPushButton(tr("Send"))) {
+    : TaskDialog(workspace, tr("Send a message"), {520, 440}, "sendResult", parent), m_queue(new QComboBox),
+      m_kind(new QComboBox), m_tag(new QLineEdit), m_pages(new QStackedWidget),
+      m_text(makeNamed<QPlainTextEdit>("sendText", tr("Message"))), m_row(new RowEditor), m_directory(new QComboBox),
+      m_file(new QLineEdit), m_help(paragraph({}, "muted")), m_send(pushButton(tr("Send"), [this] { send(); })) {
     setObjectName("sendForm");
-    setWindowTitle(tr("Send a message") + " – Redoweave");
-    setAttribute(Qt::WA_DeleteOnClose);
-    resize(520, 440);
     auto* fields = new QFormLayout;
     addField(*fields, "sendQueue", tr("Queue"), m_queue);
     addField(*fields, "sendKind", tr("Payload"), m_kind);
     addField(*fields, "sendTag", tr("Tag"), m_tag);
     m_kind->addItems({tr("Text"), "JSON", tr("Bytes"), tr("Row change (LCR)"), tr("File")});
     m_tag->setPlaceholderText(tr("Optional, for rules to match"));
-    m_text->setObjectName("sendText");
-    m_text->setAccessibleName(tr("Message"));
     m_text->setTabChangesFocus(true);
     setLook(m_text, "script");
     m_pages->addWidget(m_text);
     m_pages->addWidget(m_row);
     m_pages->addWidget(makeFilePage());
-    m_result->setObjectName("sendResult");
-    QBoxLayout* parts = column(this, 18, 10);
-    parts->addLayout(fields);
-    parts->addWidget(m_pages, 1);
-    parts->addWidget(m_help);
-    parts->addLayout(formFoot(*this, m_result, m_send));
+    column(this, 18, 10, {fields, {m_pages, 1}, m_help, formFoot(*this, m_result, m_send)});
 
     followWorkspace();
     if (const std::vector<std::string> members = instancesOf(m_draft.groups, queue); !members.empty()) {
@@ -105,10 +91,8 @@ SendForm::SendForm(Workspace& workspace, const std::string& queue, QWidget* pare
     m_text->setFocus();
     connect(m_queue, &QComboBox::currentIndexChanged, this, &SendForm::showKind);
     connect(m_kind, &QComboBox::currentIndexChanged, this, &SendForm::showKind);
-    connect(m_send, &QPushButton::clicked, this, &SendForm::send);
     connect(new QShortcut({"Ctrl+Return"}, this), &QShortcut::activated, m_send, &QPushButton::click);
     connect(&workspace, &Workspace::refreshed, this, &SendForm::followWorkspace);
-    connect(&workspace.document(), &Document::replaced, this, &QDialog::reject);
     workspace.checker().recheck();
 }
 
@@ -118,10 +102,9 @@ QWidget* SendForm::makeFilePage() {
     fields->setContentsMargins({});
     addField(*fields, "sendDirectory", tr("Directory"), m_directory);
     addField(*fields, "sendFile", tr("File"), m_file);
-    auto* choose = new QPushButton(tr("Choose a file…"));
+    QPushButton* choose = pushButton(tr("Choose a file…"), [this] { chooseSentFile(); });
     choose->setAutoDefault(false);
     fields->addRow(QString(), choose);
-    connect(choose, &QPushButton::clicked, this, &SendForm::chooseSentFile);
     return page;
 }
 
@@ -133,29 +116,20 @@ void SendForm::followWorkspace() {
     const bool moved = m_draft.file != m_workspace.topology().file;
     if (moved && !m_send->isEnabled()) { // No answer comes from the engine of the old file.
         m_send->setEnabled(true);
-        showResult(m_result, tr("The topology was saved under another name, so the message may not have been sent."),
-                   true);
+        showResult(tr("The topology was saved under another name, so the message may not have been sent."), true);
     }
     if (std::exchange(m_revision, m_workspace.revision()) == m_workspace.revision() && !moved) {
         return;
     }
     m_draft = expanded(m_workspace.topology());
-    QStringList queues;
-    for (const QueueSpec& queue : m_draft.allQueues()) {
-        queues << toQt(queue.name);
-    }
-    setChoices(*m_queue, queues);
+    setChoices(*m_queue, nameList(m_draft.allQueues()));
     showKind();
 }
 
 void SendForm::showKind() {
     const std::string queue = m_queue->currentText().toStdString();
-    QStringList directories;
-    if (const NodeSpec* node = m_draft.nodeOfQueue(queue)) {
-        for (const auto& [name, folder] : node->directories) {
-            directories << toQt(name);
-        }
-    }
+    const NodeSpec* node = m_draft.nodeOfQueue(queue);
+    const QStringList directories = node != nullptr ? keyList(node->directories) : QStringList();
     setChoices(*m_directory, directories);
     m_row->setTables(tablesFor(m_workspace, m_draft, queue));
     m_pages->setCurrentIndex(std::max(m_kind->currentIndex() - static_cast<int>(Payload::Bytes), 0));
@@ -175,7 +149,7 @@ void SendForm::chooseSentFile() {
     const std::string* typed =
         node != nullptr ? statusIn(node->directories, m_directory->currentText().toStdString()) : nullptr;
     if (typed == nullptr) {
-        showResult(m_result, m_help->text(), true);
+        showResult(m_help->text(), true);
         return;
     }
     const std::filesystem::path folder = (m_draft.file.parent_path() / *typed / "").lexically_normal();
@@ -202,7 +176,7 @@ std::optional<QString> SendForm::line() {
         break;
     }
     const RowEditor::Result change = m_row->result();
-    showResult(m_result, change.complaint, true);
+    showResult(change.complaint, true);
     return change.complaint.isEmpty() ? std::optional<QString>(R"({"lcr":)" + change.json + '}') : std::nullopt;
 }
 
@@ -213,14 +187,14 @@ void SendForm::send() {
     const NodeSpec* drafted = m_draft.nodeOfQueue(request.queue);
     if (saved == nullptr ||
         (payload() == Payload::File && (drafted == nullptr || saved->directories != drafted->directories))) {
-        showResult(m_result, tr("Your changes are still a draft. Save or apply them first."), true);
+        showResult(tr("Your changes are still a draft. Save or apply them first."), true);
         return;
     }
     const std::optional<QString> text = line();
     if (!text) {
         return;
     }
-    showResult(m_result, tr("Sending…"), false);
+    showResult(tr("Sending…"), false);
     m_send->setEnabled(false);
     // A file may take long, so the message is sent even if this form is closed meanwhile.
     Workspace& workspace = m_workspace;
@@ -247,12 +221,11 @@ void SendForm::send() {
 void SendForm::finish(const std::string& queue, const std::optional<Notice>& failure) {
     m_send->setEnabled(true);
     if (!failure) {
-        showResult(m_result, tr("Enqueued on %1 at %2.").arg(toQt(queue), QTime::currentTime().toString("HH:mm:ss")),
-                   false);
+        showResult(tr("Enqueued on %1 at %2.").arg(toQt(queue), QTime::currentTime().toString("HH:mm:ss")), false);
     } else if (failure->code == "line_not_json" || failure->code == "not_a_message") {
-        showResult(m_result, tr("That is not one valid JSON value. Nothing was sent."), true);
+        showResult(tr("That is not one valid JSON value. Nothing was sent."), true);
     } else {
-        showResult(m_result, noticeText(*failure), true);
+        showResult(noticeText(*failure), true);
     }
 }
 

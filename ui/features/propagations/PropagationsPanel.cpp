@@ -1,17 +1,8 @@
 #include "ui/features/propagations/PropagationsPanel.h"
 
 #include "ui/canvas/Looks.h"
-#include "ui/features/forecast/ForecastCache.h"
+#include "ui/features/forecast/Forecasts.h"
 #include "ui/session/Diagnosis.h"
-#include "ui/session/Workspace.h"
-#include "ui/theme/Widgets.h"
-#include "ui/theme/Wording.h"
-#include "ui/widgets/PanelWidgets.h"
-#include "ui/widgets/TableView.h"
-
-#include <QBoxLayout>
-#include <QLineEdit>
-#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -33,7 +24,7 @@ QString remarkOn(const PropagationStatus& wire) {
 }
 
 TableCell levelCell(const QString& text, double number, WarningLevel warningLevel) {
-    TableCell cell = numberCell(text, number, &Colors::text);
+    TableCell cell = numberCell(text, number);
     if (warningLevel != WarningLevel::None) {
         cell = numberCell(text, number, warningLevel == WarningLevel::Error ? &Colors::error : &Colors::warning);
         cell.icon = warningLevel == WarningLevel::Error ? "failed" : "warning";
@@ -69,29 +60,24 @@ TableRow rowOf(const Workspace& workspace, const PropagationSpec& spec) {
 
 } // namespace
 
-PropagationsPanel::PropagationsPanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_table(new TableView("propagations", tr("Propagations"),
-                                                                     {{tr("On"), 42},
-                                                                      {tr("Name"), 170},
-                                                                      {tr("Queues"), 150},
-                                                                      {tr("State"), 100},
-                                                                      {tr("Backlog"), 90},
-                                                                      {tr("Size"), 78},
-                                                                      {tr("Lag"), 78},
-                                                                      {tr("Rows/s"), 68},
-                                                                      {tr("Detail")}})),
+PropagationsPanel::PropagationsPanel(Workspace& workspace)
+    : Panel(workspace), m_table(new TableView("propagations", tr("Propagations"),
+                                              {{tr("On"), 42},
+                                               {tr("Name"), 170},
+                                               {tr("Queues"), 150},
+                                               {tr("State"), 100},
+                                               {tr("Backlog"), 90},
+                                               {tr("Size"), 78},
+                                               {tr("Lag"), 78},
+                                               {tr("Rows/s"), 68},
+                                               {tr("Detail")}})),
       m_buttons(new QWidget) {
     QLineEdit* search = searchBox("propagationSearch", tr("Filter"));
     const auto edit = [this](const QString& name) { emit m_workspace.fieldWanted(name.toStdString(), "name"); };
-    QBoxLayout* buttons = row(m_buttons, 0, 4);
-    buttons->addWidget(chip("switchOn", tr("Switch on"), [this] { switchSelected(true); }));
-    buttons->addWidget(chip("switchOff", tr("Switch off"), [this] { switchSelected(false); }));
-    QBoxLayout* parts = column(this, 0, 0);
-    QBoxLayout* tools = toolRow(parts);
-    tools->addWidget(search);
-    tools->addWidget(m_buttons);
-    tools->addStretch();
-    parts->addWidget(m_table);
+    row(m_buttons, 0, 4,
+        {chip("switchOn", tr("Switch on"), [this] { switchSelected(true); }),
+         chip("switchOff", tr("Switch off"), [this] { switchSelected(false); })});
+    layOutPane(this, {search, m_buttons, Stretch{}}, m_table);
 
     m_table->setPlaceholder(tr("Wire two nodes on the canvas to make a propagation."));
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
@@ -107,18 +93,12 @@ PropagationsPanel::PropagationsPanel(Workspace& workspace, QWidget* parent)
         }
         m_workspace.document().select(names);
     });
-    connect(&m_table->rows(), &RowsModel::toggled, this, [this](const QString& id) {
-        m_workspace.setSwitch(id.toStdString(), !m_workspace.switchOf(id.toStdString()).on);
-    });
-    connect(&workspace, &Workspace::refreshed, this, &PropagationsPanel::refresh);
+    connect(&m_table->rows(), &RowsModel::toggled, this,
+            [this](const QString& id) { m_workspace.flipSwitch(id.toStdString()); });
 }
 
 void PropagationsPanel::offer(QAction* action) {
     m_table->addAction(action);
-}
-
-void PropagationsPanel::showEvent(QShowEvent* /*event*/) {
-    refresh();
 }
 
 void PropagationsPanel::switchSelected(bool on) {
@@ -128,9 +108,6 @@ void PropagationsPanel::switchSelected(bool on) {
 }
 
 void PropagationsPanel::refresh() {
-    if (!isVisible()) {
-        return;
-    }
     std::vector<TableRow> rows;
     QStringList selected;
     for (const PropagationSpec& spec : m_workspace.topology().propagations) {
