@@ -49,12 +49,15 @@ function(redoweave_strict target)
                                              -Woverloaded-virtual -Wno-missing-field-initializers -Werror)
 endfunction()
 
-# Precompiles the system headers that most of a target's sources include, and any others that are named.
+# Precompiles the headers that most of a target's sources include, and any others that are named.
 function(redoweave_precompile target)
     target_precompile_headers(${target} PRIVATE <algorithm> <atomic> <chrono> <condition_variable> <deque> <filesystem>
                               <functional> <map> <memory> <mutex> <optional> <set> <string> <thread> <unordered_map>
-                              <variant> <vector> <fmt/format.h> ${ARGN})
+                              <variant> <vector> <fmt/format.h> <engine/base/Error.h> <engine/model/Lcr.h>
+                              <engine/topology/Topology.h> ${ARGN})
+    target_compile_options(${target} PRIVATE -fpch-deps) # The linter's cache goes by each source's list of headers.
 endfunction()
+set(CMAKE_PCH_PROLOGUE "") # It would mark ours as the system's headers, in which nothing is reported.
 
 add_subdirectory(engine)
 if(REDOWEAVE_WINDOW)

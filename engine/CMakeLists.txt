@@ -6,7 +6,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/engine/(backends|transports)/[^/]+/")
 add_library(redoweave_engine STATIC ${sources} transports/local/LocalLink.cpp)
 redoweave_strict(redoweave_engine)
-redoweave_precompile(redoweave_engine)
+redoweave_precompile(redoweave_engine <engine/api/Snapshot.h> <engine/base/Sqlite.h>)
 target_link_libraries(redoweave_engine PUBLIC Threads::Threads SQLite::SQLite3 fmt::fmt PkgConfig::xxhash ${CCTZ}
                       nlohmann_json::nlohmann_json)
 

@@ -1,6 +1,8 @@
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O0")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+# Qt's two other definitions are paths, which would keep ccache from sharing the tests between checkouts.
+set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
 file(GLOB harness CONFIGURE_DEPENDS support/*.cpp)
 add_library(redoweave_harness OBJECT ${harness})
@@ -25,7 +27,7 @@ function(redoweave_tests name folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE redoweave_harness ${ARGN})
-    redoweave_precompile(${name} <QProcess> <QTest>)
+    redoweave_precompile(${name} <QProcess> <QTest> <engine/runtime/Engine.h>)
     # Without this, moc does not run for a file that the glob has only just found.
     set_target_properties(${name} PROPERTIES AUTOGEN_TARGET_DEPENDS "${sources}")
     list(FILTER sources INCLUDE REGEX "Test\\.cpp$")

@@ -9,7 +9,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(redoweave_ui STATIC ${sources})
 redoweave_strict(redoweave_ui)
-redoweave_precompile(redoweave_ui <QApplication> <QBoxLayout> <QLabel> <QPushButton> <QTimer> <QWidget>)
+redoweave_precompile(redoweave_ui <QApplication> <QBoxLayout> <QLabel> <QPushButton> <QTimer> <QUndoStack> <QWidget>
+                     <engine/runtime/Session.h>)
 target_link_libraries(redoweave_ui PUBLIC redoweave_engine Qt6::Widgets Qt6::DBus
                                    PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6
                                            qt6keychain)
