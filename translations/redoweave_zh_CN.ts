@@ -1788,8 +1788,8 @@
         <translation>请为它添加主键、排除它、允许 set_replica_identity = true，或执行：ALTER TABLE %2 REPLICA IDENTITY FULL;</translation>
     </message>
     <message>
-        <source>This needs the old value of column &quot;%2&quot;, which PostgreSQL does not log for table &quot;%1&quot;.</source>
-        <translation>此处需要列“%2”的旧值，而 PostgreSQL 不为表“%1”记录该值。</translation>
+        <source>This needs the old value of column &quot;%2&quot;, which the server does not log for table &quot;%1&quot;.</source>
+        <translation>此处需要列“%2”的旧值，而服务器不为表“%1”记录该值。</translation>
     </message>
     <message>
         <source>Allow set_replica_identity = true on capture &quot;%3&quot;, or give the table REPLICA IDENTITY FULL.</source>
@@ -1832,16 +1832,16 @@
         <translation>%1 的复制槽或发布“%2”已丢失、被替换或被推进，可能缺少更改。</translation>
     </message>
     <message>
-        <source>While this capture stands still, the PostgreSQL server keeps its log for it.</source>
-        <translation>此捕获停止期间，PostgreSQL 服务器会为它保留日志。</translation>
+        <source>While this capture stands still, the server keeps its log for it.</source>
+        <translation>此捕获停止期间，服务器会为它保留日志。</translation>
     </message>
     <message>
         <source>Watch the size of that log, or remove the capture.</source>
         <translation>请留意该日志的大小，或移除此捕获。</translation>
     </message>
     <message>
-        <source>Queue &quot;%1&quot; is full, and the PostgreSQL server keeps its log meanwhile.</source>
-        <translation>队列“%1”已满，期间 PostgreSQL 服务器会保留日志。</translation>
+        <source>Queue &quot;%1&quot; is full, and the server keeps its log meanwhile.</source>
+        <translation>队列“%1”已满，期间服务器会保留日志。</translation>
     </message>
     <message>
         <source>The slot of a capture that was removed is still on its server: %1</source>
@@ -1912,8 +1912,8 @@
         <translation>请更正名称，这里应使用目标端的名称。</translation>
     </message>
     <message>
-        <source>Node &quot;%1&quot; has both a SQLite file and a PostgreSQL database.</source>
-        <translation>节点“%1”同时设置了 SQLite 文件和 PostgreSQL 数据库。</translation>
+        <source>Node &quot;%1&quot; has two databases.</source>
+        <translation>节点“%1”设置了两个数据库。</translation>
     </message>
     <message>
         <source>Keep one of them.</source>
@@ -1928,12 +1928,12 @@
         <translation>请为其中一个另选数据库。</translation>
     </message>
     <message>
-        <source>Apply &quot;%1&quot; writes to SQLite, whose counters follow by themselves.</source>
-        <translation>应用“%1”写入的是 SQLite，其计数器会自行跟进。</translation>
+        <source>Apply &quot;%1&quot; writes to a database whose counters follow by themselves.</source>
+        <translation>应用“%1”所写入的数据库，其计数器会自行跟进。</translation>
     </message>
     <message>
-        <source>A cut-over is for a PostgreSQL target.</source>
-        <translation>切换仅适用于 PostgreSQL 目标。</translation>
+        <source>A cut-over is for a target with sequences.</source>
+        <translation>切换仅适用于带序列的目标。</translation>
     </message>
     <message>
         <source>No node is on site &quot;%1&quot;.</source>
@@ -1956,8 +1956,8 @@
         <translation>“%1”从站点“%2”通往站点“%3”，但没有总线。</translation>
     </message>
     <message>
-        <source>Add a [bus] section with the url of your NATS servers.</source>
-        <translation>请添加 [bus] 段并填写 NATS 服务器的 url。</translation>
+        <source>Add a [bus] section with the url of its servers.</source>
+        <translation>请添加 [bus] 段并填写其服务器的 url。</translation>
     </message>
     <message>
         <source>&quot;%1&quot; takes a table with a url, not %2.</source>
@@ -2004,8 +2004,8 @@
         <translation>位于 %1 的总线已没有空间容纳“%2”的更多数据。</translation>
     </message>
     <message>
-        <source>Let the far site take what is there, or give NATS more storage.</source>
-        <translation>请让远端站点取走已有数据，或为 NATS 增加存储空间。</translation>
+        <source>Let the far site take what is there, or give the bus more storage.</source>
+        <translation>请让远端站点取走已有数据，或为总线增加存储空间。</translation>
     </message>
     <message>
         <source>Site &quot;%1&quot; has been unreachable since %2.</source>
@@ -2272,8 +2272,8 @@
         <translation>原传播“%1”的流仍留在总线上：%2</translation>
     </message>
     <message>
-        <source>Unless the other site deletes it, do so with the tools of NATS.</source>
-        <translation>如果对方站点没有删除它，请用 NATS 的工具删除。</translation>
+        <source>Unless the other site deletes it, do so with the tools of the bus.</source>
+        <translation>如果对方站点没有删除它，请用总线的工具删除。</translation>
     </message>
     <message>
         <source>No captured database has a table &quot;%1&quot;, and no change to one is kept.</source>
@@ -2884,8 +2884,8 @@
         <translation>将会重试，且不会阻塞应用程序。</translation>
     </message>
     <message>
-        <source>PostgreSQL logs no old values for table &quot;%1&quot;, so updates of one row at two nodes would overwrite each other without a conflict.</source>
-        <translation>PostgreSQL 不记录表“%1”的旧值，因此两个节点对同一行的更新会互相覆盖，且不产生冲突。</translation>
+        <source>The server logs no old values for table &quot;%1&quot;, so updates of one row at two nodes would overwrite each other without a conflict.</source>
+        <translation>服务器不记录表“%1”的旧值，因此两个节点对同一行的更新会互相覆盖，且不产生冲突。</translation>
     </message>
     <message>
         <source>Allow set_replica_identity = true on capture &quot;%2&quot;, or give the table REPLICA IDENTITY FULL.</source>

@@ -44,6 +44,6 @@ inline const NoticeKind siteEmptied{"site_emptied", Nature::Remark,
 inline const NoticeKind busStreamLeft{
     "bus_stream_left", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "The stream of the former propagation \"%1\" is still on the bus: %2"),
-    QT_TRANSLATE_NOOP("Engine", "Unless the other site deletes it, do so with the tools of NATS.")};
+    QT_TRANSLATE_NOOP("Engine", "Unless the other site deletes it, do so with the tools of the bus.")};
 
 } // namespace redoweave::notices

@@ -24,7 +24,7 @@ inline const NoticeKind setRefused{"set_refused", Nature::Transient,
 inline const NoticeKind needsFullIdentity{
     "needs_full_identity", Nature::Input,
     QT_TRANSLATE_NOOP("Engine",
-                      "This needs the old value of column \"%2\", which PostgreSQL does not log for table \"%1\"."),
+                      "This needs the old value of column \"%2\", which the server does not log for table \"%1\"."),
     QT_TRANSLATE_NOOP("Engine",
                       "Allow set_replica_identity = true on capture \"%3\", or give the table REPLICA IDENTITY FULL.")};
 inline const NoticeKind slotLost{
@@ -50,11 +50,11 @@ inline const NoticeKind changesLost{
                                 "changed or deleted meanwhile.")};
 inline const NoticeKind holdsLog{
     "holds_log", Nature::Remark,
-    QT_TRANSLATE_NOOP("Engine", "While this capture stands still, the PostgreSQL server keeps its log for it."),
+    QT_TRANSLATE_NOOP("Engine", "While this capture stands still, the server keeps its log for it."),
     QT_TRANSLATE_NOOP("Engine", "Watch the size of that log, or remove the capture.")};
 inline const NoticeKind queueFullHoldsLog{
     "queue_full_holds_log", Nature::Remark,
-    QT_TRANSLATE_NOOP("Engine", "Queue \"%1\" is full, and the PostgreSQL server keeps its log meanwhile."),
+    QT_TRANSLATE_NOOP("Engine", "Queue \"%1\" is full, and the server keeps its log meanwhile."),
     QT_TRANSLATE_NOOP("Engine", "Let its destinations take their backlog, or raise its max_size.")};
 inline const NoticeKind slotLeft{
     "slot_left", Nature::Remark,
@@ -100,18 +100,17 @@ inline const NoticeKind typeOfUnknownColumn{
     "type_of_unknown_column", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "No column \"%2\" of a table \"%1\" comes to this apply."),
     QT_TRANSLATE_NOOP("Engine", "Correct the names, which are those at the target.")};
-inline const NoticeKind twoDatabases{
-    "two_databases", Nature::Input,
-    QT_TRANSLATE_NOOP("Engine", "Node \"%1\" has both a SQLite file and a PostgreSQL database."),
-    QT_TRANSLATE_NOOP("Engine", "Keep one of them.")};
+inline const NoticeKind twoDatabases{"two_databases", Nature::Input,
+                                     QT_TRANSLATE_NOOP("Engine", "Node \"%1\" has two databases."),
+                                     QT_TRANSLATE_NOOP("Engine", "Keep one of them.")};
 inline const NoticeKind sameServerDatabase{
     "same_server_database", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "The nodes \"%1\" and \"%2\" are the same database, %3."),
     QT_TRANSLATE_NOOP("Engine", "Choose another database for one of them.")};
 inline const NoticeKind noSequences{
     "no_sequences", Nature::Input,
-    QT_TRANSLATE_NOOP("Engine", "Apply \"%1\" writes to SQLite, whose counters follow by themselves."),
-    QT_TRANSLATE_NOOP("Engine", "A cut-over is for a PostgreSQL target.")};
+    QT_TRANSLATE_NOOP("Engine", "Apply \"%1\" writes to a database whose counters follow by themselves."),
+    QT_TRANSLATE_NOOP("Engine", "A cut-over is for a target with sequences.")};
 inline const NoticeKind updatesRefused{
     "updates_refused", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "The server refuses the application's updates and deletes of table \"%1\", because the "
@@ -119,7 +118,7 @@ inline const NoticeKind updatesRefused{
     QT_TRANSLATE_NOOP("Engine", "Run the topology, which mends that at once.")};
 inline const NoticeKind cycleNeedsOldValues{
     "cycle_needs_old_values", Nature::Input,
-    QT_TRANSLATE_NOOP("Engine", "PostgreSQL logs no old values for table \"%1\", so updates of one row at two nodes "
+    QT_TRANSLATE_NOOP("Engine", "The server logs no old values for table \"%1\", so updates of one row at two nodes "
                                 "would overwrite each other without a conflict."),
     QT_TRANSLATE_NOOP("Engine",
                       "Allow set_replica_identity = true on capture \"%2\", or give the table REPLICA IDENTITY FULL.")};

@@ -14,7 +14,7 @@ inline const NoticeKind siteMissing{
 inline const NoticeKind busMissing{
     "bus_missing", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "\"%1\" leads from site \"%2\" to site \"%3\", and has no bus."),
-    QT_TRANSLATE_NOOP("Engine", "Add a [bus] section with the url of your NATS servers.")};
+    QT_TRANSLATE_NOOP("Engine", "Add a [bus] section with the url of its servers.")};
 inline const NoticeKind busExpected{"bus_expected", Nature::Input,
                                     QT_TRANSLATE_NOOP("Engine", "\"%1\" takes a table with a url, not %2."),
                                     QT_TRANSLATE_NOOP("Engine", "Write it as in { url = \"nats://10.0.0.5:4222\" }.")};
@@ -30,7 +30,7 @@ inline const NoticeKind busKeyAlone{
     QT_TRANSLATE_NOOP("Engine", "A bus needs both \"certificate\" and \"key\", or neither.")};
 inline const NoticeKind busFull{
     "bus_full", Nature::Transient, QT_TRANSLATE_NOOP("Engine", "The bus at %1 has no room for more of \"%2\"."),
-    QT_TRANSLATE_NOOP("Engine", "Let the far site take what is there, or give NATS more storage.")};
+    QT_TRANSLATE_NOOP("Engine", "Let the far site take what is there, or give the bus more storage.")};
 inline const NoticeKind siteSilent{
     "site_silent", Nature::Transient, QT_TRANSLATE_NOOP("Engine", "Site \"%1\" has been unreachable since %2."),
     QT_TRANSLATE_NOOP("Engine", "Start its engine, or check its way to the bus. Nothing is lost meanwhile.")};
