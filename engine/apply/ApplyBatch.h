@@ -8,8 +8,9 @@ namespace redoweave {
 /// Applies the next few transactions of one stream, or the next chunks of its copy, in one transaction of the target,
 /// together with the new Progress. Runs in the apply's step, with no transaction open. A crash loses the whole batch.
 ///
-/// There are no savepoints. At a conflict the batch is rolled back and redone, with the failing transaction going to
-/// the error queue, so the common case pays nothing for the rare one. Likewise a refused set is redone row by row.
+/// There are no savepoints. An unresolved conflict rolls the batch back. The redo ends with the failing transaction,
+/// which goes to the error queue, so the common case pays nothing for the rare one. Likewise a refused set is redone
+/// row by row.
 class ApplyBatch {
 public:
     struct Context {

@@ -40,8 +40,10 @@ public:
     std::optional<Notice> takeAwaitedCapture() { return std::exchange(m_awaitedCapture, std::nullopt); }
     /// Call it at the start of each of the origin's transactions.
     ConflictContext conflictContextOf(StreamId stream, const TransactionHeader& transaction, const ApplyState& state);
-    /// Dispatches one LCR. On a cycle, only `consent` lets the origin drop or empty a table that the local application
-    /// also fills. Schema changes that have to wait for a copy are kept in `progress`.
+    /// Applies one LCR, and returns its unresolved conflict. `consent` means that a person has retried the transaction
+    /// after a warning. On a cycle (this node's changes reach the origin), only `consent` lets the origin drop or empty
+    /// a table that the local application also fills. Schema changes that have to wait for a copy are kept in
+    /// `progress`.
     std::optional<Conflict> execute(TargetSession& target, const Lcr& lcr, WriteMode mode, bool consent,
                                     Progress& progress);
     /// Maps the current transaction's rows through these alterations, which were applied while it was a queued error.

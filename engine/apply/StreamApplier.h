@@ -31,7 +31,7 @@ public:
         std::function<std::vector<SchemaObject>(const std::string& node)> tablesOf;
         std::function<void()> checkInterrupt;
         std::function<void(Notice)> remark;
-        const std::atomic<std::uint64_t>& look; ///< As in an Acknowledgement.
+        const std::atomic<std::uint64_t>& look; ///< A new number asks an origin on another site to poll its log.
         std::function<TargetSession&()> target; ///< Connects, if the apply has been idle.
         std::function<bool()> isConnected;
     };

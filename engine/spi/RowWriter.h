@@ -9,11 +9,11 @@ namespace redoweave {
 
 /// How strictly an LCR has to fit the target.
 enum class WriteMode {
-    Change,  ///< Must fit exactly.
+    Change,  ///< A misfit is a conflict. An update by key compares only the columns that it changes.
     Lenient, ///< Skipped if it does not fit, because a copy of its table follows.
     Copy,    ///< Part of a copy. What the target has already is skipped.
     Replace, ///< A copy that first empties its table.
-    Merge,   ///< A change, but an insert is skipped where its row is there already.
+    Merge,   ///< A change, but an insert is skipped where an equal row is there already.
     Sparse,  ///< A change whose row may have yet to be copied. No handler resolves its absence, except on a cycle.
 };
 

@@ -14,8 +14,8 @@ namespace redoweave {
 /// A database that changes are captured from. Used by one thread at a time. After it has thrown, open another.
 ///
 /// The capture calls mine(), then checkpoint(), commits the chunks with the checkpoint, and calls committed(). After a
-/// crash, a source that is opened with that checkpoint goes on with the next transaction. A *look* is one poll of the
-/// log's end, and the mine() calls that reach it.
+/// crash, a source that is opened with that checkpoint goes on with the next transaction, unless the log has lost it (a
+/// *gap*). A *look* is one poll of the log's end, and the mine() calls that reach it.
 class Source {
 public:
     struct Mined {

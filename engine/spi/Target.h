@@ -83,8 +83,8 @@ public:
     /// used once this target has been destroyed. Null for others.
     virtual std::function<bool()> watchWhileClosed() { return nullptr; }
 
-    /// A capture of this node gives the transaction the tag and path of `provenance`. Returns false if the schema has
-    /// changed since the last begin(), so that the caller must destroy its RowWriters.
+    /// Begins the target's transaction. If captured again, it gets the tag and path of `provenance`. Returns false if
+    /// the schema has changed since the last begin(), so that the caller must destroy its RowWriters.
     virtual bool begin(const StreamInfo& stream, const TransactionHeader& provenance) = 0;
     virtual void beginTransaction(const TransactionTerms& terms) = 0; ///< Begins one of the origin's transactions.
     /// Whether the open transaction has locked the database's other writers out for long enough.
@@ -102,7 +102,7 @@ public:
     virtual void write(const CounterChange& change) = 0;
     /// Whether counters are set at the commit. Otherwise the rows that come before a counter must be written first.
     [[nodiscard]] virtual bool defersCounters() const { return false; }
-    /// Runs a handler, which may neither end the transaction nor write to our tables.
+    /// Runs a rule's SQL handler, which may neither end the transaction nor write to Redoweave's own tables.
     virtual std::optional<Conflict> handle(const HandlerCall& call) = 0;
     /// The conflict for an Error that a change caused, such as a missing table. Rethrows others, such as a full disk.
     virtual Conflict conflictOf(const Error& error, const std::string& table) = 0;
