@@ -237,13 +237,16 @@ std::optional<Conflict> begin(const SchemaChange& definition, TargetSession& tar
     } else {
         return std::nullopt;
     }
+    // A row whose delete leaves the error queue must not pass for one of the target's own.
+    if (refill.edit && refill.edit->holdsTooMuch() &&
+        removeQueuedChanges(target.store(), errors, progress, *refill.edit) && refill.rest == Refill::Rest::Kept &&
+        !definition.keepsRows) {
+        refill.rest = Refill::Rest::SetAside;
+    }
     if (std::optional<Conflict> conflict = target.beginRefill(refill)) {
         // A table that others fill too keeps its rows, and the copy adds what it lacks.
         const bool needed = !deferred.empty() || (refill.edit && !refill.edit->alerts({}).empty());
         return needed ? conflict : std::nullopt;
-    }
-    if (refill.edit && refill.edit->holdsTooMuch()) {
-        removeQueuedChanges(target.store(), errors, progress, *refill.edit);
     }
     for (const SchemaChange& change : deferred) {
         if (const std::optional<Conflict> conflict = target.execute(change, WriteMode::Change)) {

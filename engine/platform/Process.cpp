@@ -75,7 +75,7 @@ bool HelperProcess::parentIsSuspended() {
     const Descriptor status(::open(("/proc/" + std::to_string(::getppid()) + "/status").c_str(), O_RDONLY));
     std::array<char, 256> start{};
     return ::read(status.get(), start.data(), start.size() - 1) > 0 &&
-           ::strcasestr(start.data(), "\nState:\tT") != nullptr;
+           std::strstr(start.data(), "\nState:\tT") != nullptr;
 }
 
 std::shared_ptr<void> mapSharedMemory(std::size_t size, const std::filesystem::path& subject) {

@@ -22,7 +22,7 @@ public:
     HelperProcess& operator=(const HelperProcess&) = delete;
 
     void kill();                     ///< Returns once the child is gone.
-    static bool parentIsSuspended(); ///< For `body`: whether a signal or a debugger has stopped the process.
+    static bool parentIsSuspended(); ///< For `body`: whether a signal has stopped the process.
 
 private:
     Descriptor m_pipe;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <tuple>
 
 namespace redoweave {
@@ -177,6 +178,16 @@ TableRules::TableRules(const ElementRules& rules, const std::string& origin, con
             exclude.push_back(&rule);
         }
     }
+    // RuleFilter lets the retired rules decide such a table, so all that asks what is hidden must see them too.
+    const auto putFirst = [&](const std::vector<Rule>& retired, std::vector<const Rule*>& list) {
+        for (const Rule& rule : retired | std::views::reverse) {
+            if (!renamed && namesAtPresent(rule, table) && namesOrigin(rule, origin)) {
+                list.insert(list.begin(), &rule);
+            }
+        }
+    };
+    putFirst(rules.retired.include, include);
+    putFirst(rules.retired.exclude, exclude);
     if (!renamed || !rules.include) {
         return;
     }

@@ -32,8 +32,11 @@ Rules protectingOnlyIn(const Rules& include, const Rules& exclude, const Rules& 
     return found;
 }
 
-/// Whether a rule for the table has a step that drops or sets a column which the table lacks.
-bool missesColumn(const Rules& rules, const TableName& table, const std::vector<std::string>& columns) {
+/// Whether a rule for the table has a step that drops or sets a column which the table lacks under every name.
+bool missesColumn(const Rules& rules, const TableName& table, std::vector<std::string> columns) {
+    for (const auto& [column, formerNames] : table.ancestry.formerColumns) {
+        appendAllOnce(columns, formerNames);
+    }
     const auto misses = [&](const TransformStep& step) {
         return (step.kind == TransformStep::Kind::DropColumn || step.kind == TransformStep::Kind::SetColumn) &&
                std::ranges::none_of(columns,
@@ -42,6 +45,10 @@ bool missesColumn(const Rules& rules, const TableName& table, const std::vector<
     return std::ranges::any_of(rules, [&](const Rule& rule) {
         return namesOneTable(rule) && namesTable(rule, table) && std::ranges::any_of(rule.transform, misses);
     });
+}
+
+bool nameInFull(const Rules& rules, const TableName& table) {
+    return std::ranges::any_of(rules, [&](const Rule& rule) { return namesOneTable(rule) && namesTable(rule, table); });
 }
 
 } // namespace
@@ -68,13 +75,14 @@ RetiredRules retiredBy(const ElementRules& before, const ElementRules& now,
 
 bool isUnderRetiredRules(const ElementRules& rules, const TableName& table, const std::vector<std::string>& columns) {
     const Rules retired = joined(rules.retired.include, rules.retired.exclude);
-    const auto names = [&](const TableName& name) {
-        return std::ranges::any_of(retired, [&](const Rule& rule) { return namesTable(rule, name); });
-    };
+    const Rules include = rules.include.value_or(Rules());
+    if (nameInFull(include, table) || nameInFull(rules.exclude, table)) {
+        return nameInFull(retired, table) && missesColumn(include, table, columns) &&
+               !missesColumn(rules.retired.include, table, columns);
+    }
     TableName present = table;
     present.ancestry = {};
-    return names(present) || (names(table) && rules.include && missesColumn(*rules.include, present, columns) &&
-                              !missesColumn(rules.retired.include, table, columns));
+    return nameInFull(retired, present);
 }
 
 ElementRules rulesBeforeRetiring(const ElementRules& rules) {

@@ -13,8 +13,8 @@ namespace redoweave {
 RetiredRules retiredBy(const ElementRules& before, const ElementRules& now,
                        const std::function<bool(const Rule& former, const Rule& successor)>& exist);
 
-/// Whether the retired rules decide a table with these columns: it has a name of theirs, or has had one and its columns
-/// have yet to get their new names.
+/// Whether the retired rules decide a table with these columns: it has their name, and no present rule knows it, or
+/// its columns have yet to get the names that the present rules use.
 bool isUnderRetiredRules(const ElementRules& rules, const TableName& table, const std::vector<std::string>& columns);
 
 /// The rule sets for such a table: the retired rules, and those of the present ones that are for many tables.

@@ -78,8 +78,7 @@ std::set<std::string> EngineCore::adoptAndCleanUp(const Topology& next, Sweep sw
 
 /// Rewires to a topology. The steps that can fail come first, so that a refusal leaves everything running.
 std::set<std::string> EngineCore::adopt(const Topology& next) {
-    const Topology stored = asStored(next);
-    Topology wired = stored;
+    Topology stored = asStored(next);
     Switches nextSwitches = switches;
     nextSwitches.adopt(stored, events.clock().now());
     if (running) {
@@ -89,13 +88,13 @@ std::set<std::string> EngineCore::adopt(const Topology& next) {
             }
         }
         storeSite(stored, site);
-        retireRules(topology, wired, site);
+        retireRules(topology, stored, site);
         nextSwitches.store();
         publishRunning(next);
     }
     switches = std::move(nextSwitches);
     comparisons.clear();
-    std::set<std::string> changed = graph.rewire(wired, site, switches, events);
+    std::set<std::string> changed = graph.rewire(stored, site, switches, events);
     topology = stored;
     written = next;
     slotManager.adopt(stored);

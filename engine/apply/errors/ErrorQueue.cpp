@@ -50,9 +50,17 @@ ChangeDetail detailOf(TargetSession& target, const Lcr& lcr) {
             .sql = change.after ? change.after->sql : "DROP " + sql::quoted(change.before->name)};
 }
 
+bool vacatesItsKey(const Lcr& lcr) {
+    const auto* row = std::get_if<RowChange>(&lcr);
+    return row != nullptr && row->operation != Operation::Insert &&
+           (row->after.empty() || std::ranges::any_of(row->table->key(), [&](std::size_t column) {
+                return column < row->before.size() && row->before[column] != row->after[column];
+            }));
+}
+
 /// Removes the changes to `table` from one entry, and deletes the entry if it has no others. Returns whether it stays.
 /// Schema changes stay too, unless they belong to a copy or the table is `gone`.
-bool trim(ApplyStore& store, ErrorEntry& entry, const std::string& table, bool gone) {
+bool trim(ApplyStore& store, ErrorEntry& entry, const std::string& table, bool gone, bool& vacatesKey) {
     constexpr std::uint64_t scratch = 0; // No entry has this number. An entry's chunks need not fit in memory.
     bool removed = false;
     bool left = false;
@@ -64,6 +72,7 @@ bool trim(ApplyStore& store, ErrorEntry& entry, const std::string& table, bool g
                 if (tableOf(*lcr) == table && (gone || header.copy || !std::holds_alternative<SchemaChange>(*lcr))) {
                     header.messages -= messagesIn(*lcr);
                     removed = true;
+                    vacatesKey = vacatesKey || vacatesItsKey(*lcr);
                 } else {
                     std::visit([&](const auto& change) { kept.add(change); }, *lcr);
                     left = true;
@@ -90,18 +99,20 @@ bool trim(ApplyStore& store, ErrorEntry& entry, const std::string& table, bool g
 
 } // namespace
 
-void removeQueuedChanges(ApplyStore& store, std::vector<ErrorEntry>& errors, const Progress& progress,
+bool removeQueuedChanges(ApplyStore& store, std::vector<ErrorEntry>& errors, const Progress& progress,
                          const OutdatedTable& table) {
+    bool vacatesKey = false;
     for (ErrorEntry& entry : std::exchange(errors, {})) {
         std::string name = table.table; // As it was when the entry was queued.
         for (const auto& [scn, change] : progress.alterations | std::views::reverse) {
             name = scn > entry.scn && change.after->table == name ? change.before->table : name;
         }
         if (entry.stream.origin != progress.stream.origin || entry.stream.messages ||
-            trim(store, entry, name, table.whole)) {
+            trim(store, entry, name, table.whole, vacatesKey)) {
             errors.push_back(std::move(entry));
         }
     }
+    return vacatesKey;
 }
 
 QueuedTransaction::QueuedTransaction(TargetSession& target, ApplyState& state, ChangeExecutor& executor,

@@ -44,7 +44,8 @@ private:
 
 /// Removes the origin's changes to a table that is being rewritten from the queued transactions, since they hold values
 /// that edited rules hide. Entries that have nothing else are deleted, in `errors` too. Needs an open transaction.
-void removeQueuedChanges(ApplyStore& store, std::vector<ErrorEntry>& errors, const Progress& progress,
+/// Returns whether one of the changes would have deleted a row or changed its key.
+bool removeQueuedChanges(ApplyStore& store, std::vector<ErrorEntry>& errors, const Progress& progress,
                          const OutdatedTable& table);
 
 } // namespace redoweave

@@ -255,6 +255,24 @@ conflicts = [{ table = "person", method = "overwrite" }])");
         QCOMPARE(f.difference("SELECT count(*), max(v) FROM t", "a", target), "");
     }
 
+    void aRowWhoseDeleteWasQueuedDoesNotOutlastTheRewrite() {
+        Mixed f(m_cluster, "a>b a>q", "a", "b q",
+                "CREATE TABLE person(id INTEGER PRIMARY KEY, ssn TEXT); INSERT INTO person VALUES (1, 'x'), (2, 'y')");
+        f.set("b_apply", R"(on_error = "continue")");
+        f.set("q_apply", R"(on_error = "continue")");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("b", "UPDATE person SET ssn = '" + secret + "' WHERE id = 2");
+        f.sql("q", "UPDATE person SET ssn = '" + secret + "' WHERE id = 2");
+        f.sql("a", "DELETE FROM person WHERE id = 2");
+        QVERIFY(!f.trouble().isEmpty());
+        edit(f, "a_capture", maskSsn);
+        for (const std::string target : {"b", "q"}) {
+            rewrite(f, target);
+            QCOMPARE(f.rows(target, "SELECT id FROM person"), "1");
+            QCOMPARE(f.rows(target, "SELECT id FROM person_set_aside_1 WHERE ssn IS NULL"), "2");
+        }
+    }
+
     void theQueuedRowsOfAMissingTableLeaveNoTrace() {
         Mixed f(m_cluster, "a>b a>q", "a", "b q", "CREATE TABLE person(id INTEGER PRIMARY KEY, ssn TEXT)");
         f.set("b_apply", R"(on_error = "continue")");

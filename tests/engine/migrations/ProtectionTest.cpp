@@ -129,6 +129,34 @@ include = [{ table = "customer", transform = [{ set_column = "tax_id", value = "
         QCOMPARE(f.rows("b", "SELECT count(*), min(tax_id), max(tax_id) FROM customer"), "5,hidden,hidden");
     }
 
+    void aRetiredRuleGivesWayToLaterMasks() {
+        Mixed f(m_cluster, "a>b", "a", "b", people);
+        f.set("a_capture", masking);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        migrate(f, Timing::Steps, {"ALTER TABLE person RENAME TO customer"});
+        f.set("a_capture",
+              R"(include = [{ table = "customer", transform = [{ set_column = "ssn", value = "'hidden'" }, )"
+              R"({ set_column = "name", value = "'hidden'" }] }, {}])");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        migrate(f, Timing::StepsMinedApart,
+                {"ALTER TABLE customer RENAME name TO called", "INSERT INTO customer VALUES (2, 'zq9secret', '')",
+                 "ALTER TABLE customer RENAME TO person", "INSERT INTO person VALUES (3, 'zq9secret', '')"});
+        QCOMPARE(f.rows("b", "SELECT called FROM person WHERE id > 1"), "hidden hidden");
+    }
+
+    void aRuleMayTakeTheNewNameBeforeTheTableDoes() {
+        Mixed f(m_cluster, "a>b", "a", "b", people);
+        f.set("a_capture", masking);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.set("a_capture", QString::fromStdString(masking).replace("person", "customer").toStdString());
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        migrate(f, Timing::StepsMinedApart,
+                {"INSERT INTO person VALUES (2, 'two', 'zq9secret2')", "CREATE TABLE spare AS SELECT * FROM person",
+                 "ALTER TABLE person RENAME TO customer", "INSERT INTO customer VALUES (3, 'three', 'zq9secret3')"});
+        QCOMPARE(f.rows("b", "SELECT ssn FROM customer"), "hidden hidden hidden");
+        QCOMPARE(holdersOf(f, "b", secret), "");
+    }
+
     void aMaskThatMovesToAnotherTableLeavesTheFirst() {
         Mixed f(m_cluster, "a>b", "a", "b", people + "CREATE TABLE staff(id INTEGER PRIMARY KEY, ssn TEXT)");
         f.set("a_to_b", masking);
@@ -286,6 +314,8 @@ exclude = [{ table = "snapshot" }])");
                        "person, (SELECT 'a' AS kind UNION SELECT 'b' UNION SELECT 'c') kinds ORDER BY 1, 2"}},
             {"after a restart", {create + fill.arg("name"), fill.arg("ssn")}},
             {"only one", {create + fill.arg("name"), "INSERT INTO attribute SELECT 0, 'x', max(ssn) FROM person"}},
+            {"from a column named like a key",
+             {"ALTER TABLE person RENAME ssn TO tax_id;" + create + fill.arg("name"), fill.arg("tax_id")}},
             {"in a new column",
              {"ALTER TABLE person ADD note text; UPDATE person SET note = CASE WHEN id > 90 THEN ssn ELSE name END"}}};
         for (const auto& [name, steps] : migrations) {

@@ -271,9 +271,9 @@ private slots:
         QCOMPARE(f.rows(b, "SELECT count(*), sum(w), sum(mine) FROM t"), "3,15,6");
     }
 
-    void aScratchTableOfAnyNameIsKnownByItsRows_data() { addTimings(); }
+    void aScratchTableOfAnyNameIsKnownByItsRows_data() { onlyATableThatIsAllOursIsDropped_data(); }
     void aScratchTableOfAnyNameIsKnownByItsRows() {
-        QFETCH(Timing, timing);
+        const Timing timing = Timing::StepsMinedApart;
         QFETCH(QString, target);
         const std::string b = target.toStdString();
         Mixed f(m_cluster, "a>" + target, "a", target, items + fill(1, 3));
@@ -289,6 +289,16 @@ private slots:
                  "INSERT INTO t SELECT *, 7 FROM y", "DROP TABLE y"});
         QCOMPARE(f.trouble(), "");
         QCOMPARE(f.rows(b, "SELECT count(*), sum(z), sum(mine) FROM t"), "3,21,6");
+    }
+
+    void aTableThatIsRefreshedFromAnotherIsNoScratchTable() {
+        Mixed f(m_cluster, "a>b", "a", "b", items + fill(1, 3));
+        f.set("b_apply", R"(exclude = [{ operations = ["delete"] }])");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        migrate(f, Timing::StepsMinedApart,
+                {"CREATE TABLE report(id INTEGER PRIMARY KEY, v NOT NULL)", "INSERT INTO report VALUES (9, 'history')",
+                 "BEGIN; DELETE FROM report; INSERT INTO report SELECT * FROM t; COMMIT", "DROP TABLE t"});
+        QCOMPARE(f.rows("b", "SELECT (SELECT count(*) FROM t), count(*) FROM report"), "3,4");
     }
 
     void aSuccessorWithRowsOfItsOwnIsNoScratchTable() {

@@ -297,7 +297,8 @@ private:
     /// Whether one old table has just the rows of another under a new definition, as a scratch table of any name has
     /// once it is filled. Two tables that are alike in everything are more likely twins.
     [[nodiscard]] bool isWholeCopy(const std::string& copy, const std::string& original) const {
-        return !sql::sameStatement(sql::firstGroupOf(oldObject(copy).sql),
+        return copy == m_before.freshTable &&
+               !sql::sameStatement(sql::firstGroupOf(oldObject(copy).sql),
                                    sql::firstGroupOf(oldObject(original).sql)) &&
                RowSample(m_before, oldTable(original)).isCopiedIn({m_before, oldTable(copy)}) &&
                m_before.rowCount(oldTable(copy)) == m_before.rowCount(oldTable(original));

@@ -25,6 +25,7 @@ struct SampledSchema {
     std::function<std::uint64_t(const StoredTable&)> rowCount; ///< Reads the whole table.
     /// The changes that applies are known to have made to this schema since, in order.
     std::vector<SchemaChange> laterChanges;
+    std::string freshTable; ///< The newest table, if it is known to have been written by only one commit.
 };
 
 struct TableMatches {

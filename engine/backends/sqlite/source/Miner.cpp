@@ -4,6 +4,7 @@
 #include "engine/backends/sqlite/source/OriginSplitter.h"
 #include "engine/backends/sqlite/source/RowDiff.h"
 #include "engine/base/Error.h"
+#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 #include "engine/model/Renaming.h"
 
@@ -196,6 +197,10 @@ Miner::Outcome Miner::mine(const WalCommit& commit, ChangeSink& sink, bool net) 
     }
     const Schema* newSchema = changed ? &*changed : nullptr;
 
+    if (m_writesOfLastTree && !changed && touched.contains(m_lastTree)) {
+        ++*m_writesOfLastTree;
+    }
+
     const std::uint64_t markBefore = m_own.mark();
     const std::string tag = followOwnTables(images, touched, newSchema);
     TransactionHeader header{
@@ -269,6 +274,7 @@ std::uint64_t Miner::mineSchemaChange(const Images& images, const std::set<TreeI
                                       ChangeSink& sink) {
     SampledSchema before = sampled(m_schema, images.before);
     before.laterChanges = images.appliedChanges;
+    before.freshTable = m_writesOfLastTree.value_or(2) <= 1 ? entryOrDefault(m_tables, m_lastTree) : "";
     const SchemaDiff diff = diffSchemas(before, sampled(after, images.after));
     const std::map<std::string, Lineage>& lineages = diff.matches.lineages;
     for (const SchemaChange& change : diff.beforeRows) {
@@ -284,6 +290,7 @@ std::uint64_t Miner::mineSchemaChange(const Images& images, const std::set<TreeI
         const auto lineage = lineages.find(name);
         if (lineage == lineages.end()) {
             mineTable(images, addTree(name), nullptr, table, nullptr, sink);
+            m_writesOfLastTree = 0;
             continue;
         }
         const StoredTable& old = m_schema.tables.at(lineage->second.before);

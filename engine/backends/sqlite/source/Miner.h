@@ -69,6 +69,8 @@ private:
     OwnTables m_own;
     std::map<TreeId, std::string> m_tables;
     TreeId m_lastTree;
+    /// How many commits have written the last tree since its creation. Unknown where that has not been mined.
+    std::optional<std::uint64_t> m_writesOfLastTree;
 };
 
 /// Reports changes of the file header's user_version and application_id.

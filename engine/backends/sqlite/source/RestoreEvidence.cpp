@@ -20,13 +20,13 @@ std::optional<std::int64_t> highestRowid(const DatabaseImage& image, PageNumber 
     return page.rowCount() > 0 ? std::optional(page.row(page.rowCount() - 1).rowid) : std::nullopt;
 }
 
-/// Whether an update overwrites most columns outside the key. Filling in a NULL overwrites nothing.
+/// Whether an update overwrites most columns outside the key, and at least two. Filling in a NULL overwrites nothing.
 bool overwritesMost(const RowChange& change) {
     std::size_t overwritten = 0;
     for (std::size_t i = 0; i < std::min(change.before.size(), change.after.size()); ++i) {
         overwritten += change.before[i].type != ValueType::Null && change.before[i] != change.after[i] ? 1U : 0U;
     }
-    return overwritten > 0 && 2 * overwritten + change.table->key().size() >= change.after.size();
+    return overwritten > 1 && 2 * overwritten + change.table->key().size() > change.after.size();
 }
 
 } // namespace
