@@ -12,9 +12,9 @@ namespace redoweave {
 namespace {
 
 /// A socket address, which holds about 100 bytes. A longer path is reached through an open descriptor of its folder.
-class Address {
+class SocketAddress {
 public:
-    explicit Address(const std::filesystem::path& file) {
+    explicit SocketAddress(const std::filesystem::path& file) {
         std::string path = file;
         if (path.size() >= sizeof m_address.sun_path) {
             m_folder = Descriptor(::open(file.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
@@ -44,7 +44,7 @@ Transfer failureOf(WaitResult waited) {
 } // namespace
 
 Descriptor listenAt(const std::filesystem::path& path) {
-    const Address address(path);
+    const SocketAddress address(path);
     Descriptor socket = newSocket(path);
     ::unlink(path.c_str());
     // Nobody can connect before listen(), so the permissions are narrowed in time.
@@ -55,7 +55,7 @@ Descriptor listenAt(const std::filesystem::path& path) {
 }
 
 Descriptor connectTo(const std::filesystem::path& path) {
-    const Address address(path);
+    const SocketAddress address(path);
     Descriptor socket = newSocket(path);
     if (::connect(socket.get(), address.get(), sizeof(sockaddr_un)) == 0) {
         return socket;
