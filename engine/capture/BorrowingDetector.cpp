@@ -44,20 +44,16 @@ std::set<std::string> valuesIn(const ChangeSample& sample, std::size_t column) {
 Names namesOf(const DownstreamRules::Hidden& hidden, const Names& columns) {
     Names names;
     for (const std::string& column : columns) {
-        if (const auto found = hidden.columnNames.find(column); found != hidden.columnNames.end()) {
-            names.insert(names.end(), found->second.begin(), found->second.end());
-        }
+        std::ranges::copy(entryOrDefault(hidden.columnNames, column), std::back_inserter(names));
     }
     return names;
 }
 
 std::string fingerprintOf(const Names& shared, const Names& columns, const Row& row) {
-    Row values;
-    for (const std::string& name : shared) {
+    return StoredRow::bytesOf(mapEach(shared, [&](const std::string& name) {
         const std::optional<std::size_t> column = sql::indexIn(columns, name);
-        values.push_back(column ? row[*column] : Value());
-    }
-    return StoredRow::bytesOf(values);
+        return column ? row[*column] : Value();
+    }));
 }
 
 /// Counts what the rows of an original have in common with a sample.
@@ -66,8 +62,8 @@ public:
     ValueSearch(const ProtectedTable& original, const ChangeSample& sample) : m_original(original), m_sample(sample) {
         const Names theirs = columnNamesOf(original.table);
         if (sample.wholeRows && !m_itself && resembles(sample.table, original.table)) {
-            std::copy_if(sample.columns.begin(), sample.columns.end(), std::back_inserter(m_shared),
-                         [&](const std::string& name) { return sql::isAmong(name, theirs); });
+            std::ranges::copy_if(sample.columns, std::back_inserter(m_shared),
+                                 [&](const std::string& name) { return sql::isAmong(name, theirs); });
         }
         if (m_shared.size() < std::min<std::size_t>(theirs.size(), 2)) {
             m_shared.clear();
@@ -108,7 +104,7 @@ public:
 
     std::vector<Borrowing> findings(bool complete) const {
         std::vector<Borrowing> found;
-        const auto met = std::count_if(m_rows.begin(), m_rows.end(), [](const auto& row) { return row.second; });
+        const auto met = std::ranges::count_if(m_rows, [](const auto& row) { return row.second; });
         if (!m_rows.empty() && (!complete || 2 * met >= std::ssize(m_rows))) {
             found.push_back({Kind::Rows, {}, m_original.hidden.names, namesOf(m_original.hidden, m_shared)});
         }
@@ -116,9 +112,8 @@ public:
             addValuesOf(i, found);
         }
         if (!m_columns.empty() && !m_itself) {
-            const std::vector<Borrowing> more =
-                borrowingsFromVanished(withVanishedColumns(m_original, m_columns), m_sample.filledColumns());
-            found.insert(found.end(), more.begin(), more.end());
+            const ProtectedTable vanished = withVanishedColumns(m_original, m_columns);
+            std::ranges::move(borrowingsFromVanished(vanished, m_sample.filledColumns()), std::back_inserter(found));
         }
         return found;
     }
@@ -134,9 +129,8 @@ private:
             matches[borrower] = values.size();
         }
         const auto rowsWith = [&](const std::string& value) {
-            return std::count_if(
-                m_sample.changes.begin(), m_sample.changes.end(),
-                [&](const ChangeSample::Change& change) { return writtenTo(m_sample, change, index) == value; });
+            return std::ranges::count(m_sample.changes, value,
+                                      [&](const auto& change) { return writtenTo(m_sample, change, index); });
         };
         for (const std::string& value : values) {
             for (const auto& [column, count] : m_values.at(value)) {
@@ -240,8 +234,8 @@ bool recursByChance(const std::string& column, const std::string& form) {
 }
 
 bool ChangeSample::hasDistinctiveValue(std::size_t column) const {
-    return std::any_of(changes.begin(), changes.end(),
-                       [&](const Change& change) { return isDistinctive(change.after.values()[column]); });
+    return std::ranges::any_of(changes,
+                               [&](const Change& change) { return isDistinctive(change.after.values()[column]); });
 }
 
 std::vector<std::string> ChangeSample::filledColumns() const {
@@ -359,8 +353,7 @@ std::vector<Borrowing> borrowingsOfIndex(const SchemaObject& index, const std::v
             continue;
         }
         const DownstreamRules::Hidden hidden = downstream.hiddenOf(table);
-        if (std::any_of(indexed.begin(), indexed.end(),
-                        [&](const std::string& column) { return hidden.columns.contains(column); }) ||
+        if (std::ranges::any_of(indexed, [&](const std::string& column) { return hidden.columns.contains(column); }) ||
             (feeds && (hidden.table || hidden.unlisted || hidden.rows))) {
             found.push_back({Kind::Index, index.name, hidden.names, namesOf(hidden, indexed)});
         }

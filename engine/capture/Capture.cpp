@@ -11,9 +11,6 @@
 namespace redoweave {
 namespace {
 
-using namespace std::chrono_literals;
-using Steady = std::chrono::steady_clock;
-
 constexpr std::uint8_t holdFormat = 1;
 /// A brief pause is bridged by the source's spool. A longer one lets go of the log, and ends in a catch-up.
 constexpr Duration briefPause = 2s;
@@ -46,11 +43,16 @@ void Capture::noteGap(GapCause cause, const std::string& failure) {
     }
 }
 
-void Capture::releaseAfter(const std::exception& failure) {
-    if (const Notice notice = noticeOf(failure); !notices::interrupted.matches(notice)) {
-        noteGap(GapCause::Failure, notice.code);
+auto Capture::releasingOnFailure(const auto& work) {
+    try {
+        return work();
+    } catch (const std::exception& failure) {
+        if (const Notice notice = noticeOf(failure); !notices::interrupted.matches(notice)) {
+            noteGap(GapCause::Failure, notice.code);
+        }
+        release();
+        throw;
     }
-    release();
 }
 
 void Capture::release() {
@@ -120,12 +122,7 @@ Duration Capture::hold() {
 }
 
 Duration Capture::step() {
-    try {
-        return follow();
-    } catch (const std::exception& failure) {
-        releaseAfter(failure);
-        throw;
-    }
+    return releasingOnFailure([this] { return follow(); });
 }
 
 Duration Capture::follow() {
@@ -342,13 +339,8 @@ void Capture::copy(const std::vector<std::string>& tables, const std::map<std::s
 }
 
 void Capture::finishLook() {
-    try {
-        while (m_source && m_midLook) {
-            mine();
-        }
-    } catch (const std::exception& failure) {
-        releaseAfter(failure);
-        throw;
+    while (m_source && m_midLook) {
+        releasingOnFailure([this] { mine(); });
     }
 }
 
@@ -379,12 +371,8 @@ void Capture::serveRead(const ReadRequest& request) {
             m_lane.askToLook(false);
         }
         beginLook();
-        try {
-            copier = request.read ? source().exportSnapshot(checkPatience) : nullptr;
-        } catch (const std::exception& failure) {
-            releaseAfter(failure); // Only a server's snapshot throws here, and the server keeps the log.
-            throw;
-        }
+        // Only a server's snapshot throws here, and the server keeps the log.
+        releasingOnFailure([&] { copier = request.read ? source().exportSnapshot(checkPatience) : nullptr; });
         taken = true;
         if (copier || request.looks) {
             m_midLook = m_source != nullptr;

@@ -64,7 +64,7 @@ private:
     /// A refused command has not touched the source, and letting go of the log would merge commits.
     void releaseAfterCommand() override {}
     void noteGap(GapCause cause, const std::string& failure = {});
-    void releaseAfter(const std::exception& failure);
+    auto releasingOnFailure(const auto& work);
     std::unique_ptr<TrackedSource> openSource(SourceContext context);
     void open();
     void showFindings();
@@ -89,12 +89,12 @@ private:
     Hold m_hold = Hold::None;
     std::optional<Notice> m_held;
     std::optional<CaptureGap> m_gap = CaptureGap(); ///< Absent while the capture follows the log.
-    std::chrono::steady_clock::time_point m_lostAt; ///< When the slot was found lost.
+    Steady::time_point m_lostAt;                    ///< When the slot was found lost.
 
     bool m_midLook = false; ///< The source has more from its last look at the log.
     std::uint64_t m_lookTicket = 0;
     Time m_lookTime;
-    std::optional<std::chrono::steady_clock::time_point> m_copyWantedSince;
+    std::optional<Steady::time_point> m_copyWantedSince;
 
     mutable std::mutex m_sharedMutex; ///< Guards the members below.
     std::optional<CopyProgress> m_copy;

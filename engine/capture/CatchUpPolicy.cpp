@@ -11,8 +11,7 @@
 namespace redoweave {
 namespace {
 
-template <typename... More>
-Notice withCounts(const NoticeKind& kind, const Source::Mined& mined, const CatchUpSink& changes, const More&... more) {
+Notice withCounts(const NoticeKind& kind, const Source::Mined& mined, const CatchUpSink& changes, const auto&... more) {
     return kind(changes.count(Operation::Insert), changes.count(Operation::Update),
                 changes.count(Operation::Delete) + mined.droppedRows, more...);
 }
@@ -24,7 +23,7 @@ std::string listOf(const std::set<std::string>& tables) {
 }
 
 bool couldMatch(const Rule& rule, const CatchUpSink& changes) {
-    return !rule.operations || std::any_of(rule.operations->begin(), rule.operations->end(), [&](RuleOperation kind) {
+    return !rule.operations || std::ranges::any_of(*rule.operations, [&](RuleOperation kind) {
         return (kind == RuleOperation::Insert && changes.count(Operation::Insert) > 0) ||
                (kind == RuleOperation::Update && changes.count(Operation::Update) > 0) ||
                (kind == RuleOperation::Delete && changes.count(Operation::Delete) > 0) ||
@@ -39,13 +38,12 @@ std::vector<Rule> tagRulesAfter(const Topology& topology, const std::vector<Rout
     std::vector<Rule> found;
     const auto collect = [&](const std::vector<Rule>& rules) {
         for (const Rule& rule : rules) {
-            if (rule.tag && std::find(found.begin(), found.end(), rule) == found.end()) {
+            if (rule.tag && !contains(found, rule)) {
                 found.push_back(rule);
             }
         }
     };
-    const bool forwarded = std::any_of(topology.nodes.begin(), topology.nodes.end(),
-                                       [](const NodeSpec& node) { return node.forward == Forward::Apply; });
+    const bool forwarded = std::ranges::count(topology.nodes, Forward::Apply, &NodeSpec::forward) > 0;
     const std::set<std::string> fed = forwarded ? nodesFedBy(topology, routes, capture.node) : std::set<std::string>();
     const auto recaptures = [&](const Route& route) {
         const std::string& node = named(topology.captures, route.capture)->node;
@@ -75,8 +73,7 @@ std::optional<Notice> reasonToHold(OnGap onGap, const std::vector<Rule>& tagRule
         return withCounts(cause == GapCause::Restored ? notices::gapRestored : notices::gapReplaced, mined, changes,
                           listOf(losing));
     }
-    if (mined.tagsLost &&
-        std::any_of(tagRules.begin(), tagRules.end(), [&](const Rule& rule) { return couldMatch(rule, changes); })) {
+    if (mined.tagsLost && std::ranges::any_of(tagRules, [&](const Rule& rule) { return couldMatch(rule, changes); })) {
         return withCounts(notices::gapTagged, mined, changes);
     }
     if (onGap == OnGap::Hold && changes.count(Operation::Delete) + mined.droppedRows > 0) {
@@ -86,27 +83,16 @@ std::optional<Notice> reasonToHold(OnGap onGap, const std::vector<Rule>& tagRule
 }
 
 Notice catchUpEvent(const CaptureGap& gap, const Source::Mined& mined, const CatchUpSink& changes) {
-    switch (gap.cause) {
-    case GapCause::SwitchedOff:
-        return withCounts(notices::caughtUpAfterSwitch, mined, changes);
-    case GapCause::QueueFull:
-        return withCounts(notices::caughtUpAfterFullQueue, mined, changes);
-    case GapCause::Failure:
-        return withCounts(notices::caughtUpAfterFailure, mined, changes, gap.failure);
-    case GapCause::Stalled:
-        return withCounts(notices::caughtUpAfterStall, mined, changes);
-    case GapCause::Backlog:
-        return withCounts(notices::caughtUpAfterBacklog, mined, changes);
-    case GapCause::LogRemoved:
-        return withCounts(notices::caughtUpAfterLogRemoved, mined, changes);
-    case GapCause::Replaced:
-        return withCounts(notices::caughtUpAfterReplacement, mined, changes);
-    case GapCause::Restored:
-        return withCounts(notices::caughtUpAfterRestore, mined, changes);
-    case GapCause::Downtime:
-        break;
-    }
-    return withCounts(notices::caughtUp, mined, changes);
+    static const std::map<GapCause, const NoticeKind*> events{{GapCause::Downtime, &notices::caughtUp},
+                                                              {GapCause::SwitchedOff, &notices::caughtUpAfterSwitch},
+                                                              {GapCause::QueueFull, &notices::caughtUpAfterFullQueue},
+                                                              {GapCause::Stalled, &notices::caughtUpAfterStall},
+                                                              {GapCause::Backlog, &notices::caughtUpAfterBacklog},
+                                                              {GapCause::LogRemoved, &notices::caughtUpAfterLogRemoved},
+                                                              {GapCause::Replaced, &notices::caughtUpAfterReplacement},
+                                                              {GapCause::Restored, &notices::caughtUpAfterRestore}};
+    return gap.cause == GapCause::Failure ? withCounts(notices::caughtUpAfterFailure, mined, changes, gap.failure)
+                                          : withCounts(*events.at(gap.cause), mined, changes);
 }
 
 } // namespace redoweave

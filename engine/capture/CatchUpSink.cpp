@@ -24,9 +24,8 @@ void CatchUpSink::add(const SchemaChange& change) {
     }
     m_changesSchema = true;
     if (change.before && change.before->type == ObjectType::Table) {
-        const auto kept = std::count_if(change.columnSources.begin(), change.columnSources.end(),
-                                        [](const std::optional<std::size_t>& source) { return source.has_value(); });
-        if (static_cast<std::size_t>(kept) < change.before->columns.size()) {
+        const auto added = std::ranges::count_if(change.columnSources, [](const auto& source) { return !source; });
+        if (std::ssize(change.columnSources) - added < std::ssize(change.before->columns)) {
             m_losingTables.insert(change.before->name);
         }
     }

@@ -33,10 +33,8 @@ HiddenValueScanner::HiddenValueScanner(const std::vector<ProtectedTable>& origin
         for (const auto& [column, names] : hidden.columnNames) {
             if (hidden.table || hidden.columns.contains(column)) {
                 indexes[column] = m_columns.size();
-                m_columns.push_back({table.name,
-                                     column,
-                                     {Borrowing::Kind::Values, {}, hidden.names, names},
-                                     hidden.columns.contains(column)});
+                const Borrowing borrowing{Borrowing::Kind::Values, {}, hidden.names, names};
+                m_columns.push_back({table.name, column, borrowing, hidden.columns.contains(column)});
             }
         }
         if (indexes.empty()) {
@@ -52,7 +50,7 @@ HiddenValueScanner::HiddenValueScanner(const std::vector<ProtectedTable>& origin
             }
         });
     }
-    std::sort(all.begin(), all.end());
+    std::ranges::sort(all);
     for (auto first = all.begin(); first != all.end();) {
         const auto end = std::upper_bound(first, all.end(), *first);
         if (end - first <= mostOccurrences) {

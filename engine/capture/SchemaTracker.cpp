@@ -19,6 +19,10 @@ bool isPlainTable(const SchemaObject& object) {
     return object.type == ObjectType::Table && object.owner.empty();
 }
 
+bool includesTable(const std::vector<ProtectedTable>& originals, const std::string& name) {
+    return std::ranges::any_of(originals, [&](const ProtectedTable& original) { return original.table.name == name; });
+}
+
 } // namespace
 
 ChangeSink& SchemaTracker::before(ChangeSink& next, Input input) {
@@ -31,15 +35,13 @@ ChangeSink& SchemaTracker::before(ChangeSink& next, Input input) {
 }
 
 std::vector<SchemaObject> SchemaTracker::stampedDefinitions() const {
-    std::vector<SchemaObject> objects;
-    objects.reserve(m_definitions.size());
-    for (const SchemaObject& object : m_definitions) {
-        objects.push_back(m_identities.stamped(object));
+    return mapEach(m_definitions, [this](const SchemaObject& object) {
+        SchemaObject stamped = m_identities.stamped(object);
         if (m_identities.ancestryOf(object.name) == nullptr) { // The stream may not have this table.
-            objects.back().ancestry.formerNames = object.ancestry.formerNames;
+            stamped.ancestry.formerNames = object.ancestry.formerNames;
         }
-    }
-    return objects;
+        return stamped;
+    });
 }
 
 std::vector<ProtectedTable> SchemaTracker::originals() const {
@@ -70,8 +72,7 @@ void SchemaTracker::caughtUp() {
 std::vector<ProtectedTable> SchemaTracker::originalsSinceBegin() const {
     std::vector<ProtectedTable> all = m_originalsBefore.value_or(std::vector<ProtectedTable>());
     for (ProtectedTable& original : originals()) {
-        if (std::none_of(all.begin(), all.end(),
-                         [&](const ProtectedTable& other) { return other.table.name == original.table.name; })) {
+        if (!includesTable(all, original.table.name)) {
             all.push_back(std::move(original));
         }
     }
@@ -115,7 +116,7 @@ KnownTables SchemaTracker::knownTables() const {
 std::vector<SchemaChange> SchemaTracker::reviewIndexes() {
     std::vector<SchemaChange> changes;
     const auto isIndex = [](const SchemaObject& object) { return object.type == ObjectType::VirtualTable; };
-    if (!std::exchange(m_indexesStale, false) || std::none_of(m_definitions.begin(), m_definitions.end(), isIndex)) {
+    if (!std::exchange(m_indexesStale, false) || std::ranges::none_of(m_definitions, isIndex)) {
         return changes;
     }
     const std::vector<SchemaObject> objects = stampedDefinitions();
@@ -139,9 +140,8 @@ std::vector<SchemaChange> SchemaTracker::reviewIndexes() {
                 continue;
             }
             const Ancestry before = m_identities.stamped(*object).ancestry;
-            const auto added = std::count_if(borrowings.begin(), borrowings.end(), [&](const Borrowing& borrowing) {
-                return m_identities.addBorrowing(*object, borrowing);
-            });
+            const auto added = std::ranges::count_if(
+                borrowings, [&](const Borrowing& borrowing) { return m_identities.addBorrowing(*object, borrowing); });
             if (added > 0 && m_described.contains({object->type, object->name})) {
                 changes.push_back(restampOf(*object, before, m_identities.stamped(*object).ancestry));
             }
@@ -162,7 +162,7 @@ void SchemaTracker::noteDepartures() {
         if (!original.table.native) {
             continue;
         }
-        const auto now = std::find_if(m_definitions.begin(), m_definitions.end(), [&](const SchemaObject& table) {
+        const auto now = std::ranges::find_if(m_definitions, [&](const SchemaObject& table) {
             return table.name == original.table.name || sql::isAmong(original.table.name, table.ancestry.formerNames);
         });
         if (now == m_definitions.end()) {
@@ -173,8 +173,7 @@ void SchemaTracker::noteDepartures() {
             original = withVanishedColumns(std::move(original), columnNamesOf(*now));
         }
         if ((original.hidden.table || !original.hidden.columns.empty()) &&
-            std::none_of(m_vanished.begin(), m_vanished.end(),
-                         [&](const ProtectedTable& other) { return other.table.name == original.table.name; })) {
+            !includesTable(m_vanished, original.table.name)) {
             m_vanished.push_back(std::move(original));
         }
     }
@@ -198,8 +197,7 @@ void SchemaTracker::noteBorrowingsOf(const SchemaChange& creation) {
     const SchemaObject& table = *creation.after;
     std::vector<SchemaObject> present = m_renamedAway;
     for (const ProtectedTable& original : *m_originalsBefore) {
-        const auto isIt = [&](const ProtectedTable& other) { return other.table.name == original.table.name; };
-        if (original.table.native ? std::none_of(m_departed.begin(), m_departed.end(), isIt)
+        if (original.table.native ? !includesTable(m_departed, original.table.name)
                                   : named(m_definitions, original.table.name) != nullptr) {
             present.push_back(original.table);
         }
@@ -268,7 +266,7 @@ void SchemaTracker::releaseFormerName(const SchemaObject& heir) {
         const SchemaObject table = m_identities.stamped(*definition);
         const DownstreamRules::Hidden hidden = m_downstream->hiddenOf(table);
         const std::vector<std::string> heirsNames = m_downstream->hiddenOf(heir).names;
-        if (std::any_of(hidden.names.begin(), hidden.names.end(), [&](const std::string& each) {
+        if (std::ranges::any_of(hidden.names, [&](const std::string& each) {
                 return !sql::isAmong(each, table.ancestry.formerNames) && sql::isAmong(each, heirsNames) &&
                        !sql::isAmong(each, heir.ancestry.formerNames);
             })) {
@@ -374,8 +372,7 @@ void SchemaTracker::search(ChangeSample sample) {
                                        : borrowingsWithinRows(sample, m_downstream->hiddenOf(sample.table));
     for (const ProtectedTable& original : m_vanished) {
         if (original.table.name != name) {
-            const std::vector<Borrowing> more = borrowingsFromVanished(original, sample.filledColumns());
-            found.insert(found.end(), more.begin(), more.end());
+            std::ranges::move(borrowingsFromVanished(original, sample.filledColumns()), std::back_inserter(found));
         }
     }
     const bool searching = sample.wholeRows || backfill || (unsearched.searchesLeft > 0 && sample.variety() > 0);
@@ -384,8 +381,7 @@ void SchemaTracker::search(ChangeSample sample) {
         unsearched.searchesLeft -= unsearched.searchesLeft > 0 ? 1 : 0;
         for (const ProtectedTable& original : originalsSinceBegin()) {
             if (original.table.name != name || !unsearched.empty || m_originalsBefore) {
-                const std::vector<Borrowing> more = borrowingsFrom(original, sample, m_source);
-                found.insert(found.end(), more.begin(), more.end());
+                std::ranges::move(borrowingsFrom(original, sample, m_source), std::back_inserter(found));
             }
         }
     }
@@ -394,8 +390,7 @@ void SchemaTracker::search(ChangeSample sample) {
         for (const ChangeSample::Change& change : sample.changes) {
             scanner().scan(m_heldShape, change.before.values(), change.after.values(), unsearched);
         }
-        const std::vector<Borrowing> more = scanner().takeFindings(name);
-        found.insert(found.end(), more.begin(), more.end());
+        std::ranges::move(scanner().takeFindings(name), std::back_inserter(found));
     }
     // A rule that already names the table in full has not decided about these values, and so cannot settle their doubt.
     const bool fromFirstRow = unsearched.empty && !m_downstream->knowsTable(sample.table, true);
@@ -407,9 +402,9 @@ void SchemaTracker::search(ChangeSample sample) {
         const auto asksAlready = [&](const Borrowing& other) {
             return other.fromFirstRow && (other.kind == Borrowing::Kind::Rows || other.borrower == borrowing.borrower);
         };
-        borrowing.fromFirstRow = fromFirstRow || (unsearched.empty && borrowing.kind == Borrowing::Kind::Rows) ||
-                                 ((m_input == Input::Copy || i >= sampled) &&
-                                  std::any_of(before.borrowings.begin(), before.borrowings.end(), asksAlready));
+        borrowing.fromFirstRow =
+            fromFirstRow || (unsearched.empty && borrowing.kind == Borrowing::Kind::Rows) ||
+            ((m_input == Input::Copy || i >= sampled) && std::ranges::any_of(before.borrowings, asksAlready));
         added = m_identities.addBorrowing(sample.table, borrowing) || added;
     }
     if (added && unsearched.empty && !sample.table.sql.empty()) {

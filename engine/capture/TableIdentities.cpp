@@ -11,7 +11,7 @@ namespace redoweave {
 namespace {
 
 /// How long a migration may go on filling its new columns.
-constexpr Duration scanLength = std::chrono::hours(1);
+constexpr Duration scanLength = 1h;
 
 /// A trigger may have the name of a table, so its key gets a prefix.
 std::string keyOf(const SchemaObject& object) {
@@ -30,7 +30,7 @@ std::vector<Borrowing> heirsOfHiddenColumns(const SchemaChange& change, const st
                                             const DownstreamRules& downstream) {
     std::vector<std::string> fates = columnNamesOf(*change.before);
     followAlteration(change, fates);
-    if (added.empty() || std::count(fates.begin(), fates.end(), "") == 0) {
+    if (added.empty() || !contains(fates, "")) {
         return {};
     }
     const DownstreamRules::Hidden hidden = downstream.hiddenOf(*change.before);
@@ -45,21 +45,22 @@ std::vector<Borrowing> heirsOfHiddenColumns(const SchemaChange& change, const st
     return borrowings;
 }
 
-/// All the names of the columns that rules know, and that the table has lost by now.
-std::vector<std::string> droppedColumnsAfter(const SchemaChange& change, const DownstreamRules& downstream) {
+/// Records all the names of the columns that rules know, and that the table has lost by now.
+void noteDroppedColumns(Ancestry& ancestry, const SchemaChange& change, const DownstreamRules& downstream) {
     const SchemaObject& before = *change.before;
     std::vector<std::string> dropped = before.ancestry.formerNamesOf("");
     for (std::size_t i = 0; i < before.columns.size(); ++i) {
         std::vector<std::string> names = before.ancestry.formerNamesOf(before.columns[i].name);
         names.push_back(before.columns[i].name);
         for (const std::string& name : names) {
-            if (std::count(change.columnSources.begin(), change.columnSources.end(), i) == 0 &&
-                downstream.knowsColumn(name) && !sql::isAmong(name, dropped)) {
+            if (!contains(change.columnSources, i) && downstream.knowsColumn(name) && !sql::isAmong(name, dropped)) {
                 dropped.push_back(name);
             }
         }
     }
-    return dropped;
+    if (!dropped.empty()) {
+        ancestry.formerColumns[""] = std::move(dropped);
+    }
 }
 
 } // namespace
@@ -98,8 +99,7 @@ const Ancestry* TableIdentities::ancestryOf(const std::string& table) const {
 }
 
 SchemaObject TableIdentities::stamped(SchemaObject object) const {
-    const Ancestry* ofTable = ancestryOf(object.table);
-    object.ancestry = ofTable != nullptr ? *ofTable : Ancestry();
+    object.ancestry = entryOrDefault(m_ancestries, object.table);
     if (const Ancestry* own = object.type == ObjectType::Trigger ? ancestryOf(keyOf(object)) : nullptr) {
         object.ancestry.borrowings = own->borrowings;
     }
@@ -138,7 +138,7 @@ bool TableIdentities::addBorrowing(const SchemaObject& object, const Borrowing& 
         known.fromFirstRow = borrowing.fromFirstRow;
         return known == borrowing;
     };
-    if (std::any_of(borrowings.begin(), borrowings.end(), isSame)) {
+    if (std::ranges::any_of(borrowings, isSame)) {
         return false;
     }
     borrowings.push_back(borrowing);
@@ -210,10 +210,7 @@ void TableIdentities::inheritFromDropped(const SchemaObject& table, const Downst
         return;
     }
     SchemaChange change{table, table};
-    change.before->columns.clear();
-    for (const std::string& column : dropped.mapped()) {
-        change.before->columns.push_back({column});
-    }
+    change.before->columns = mapEach(dropped.mapped(), [](const std::string& name) { return Column{name}; });
     std::vector<std::string> added;
     for (const Column& column : table.columns) {
         change.columnSources.push_back(sql::indexIn(dropped.mapped(), column.name));
@@ -222,11 +219,8 @@ void TableIdentities::inheritFromDropped(const SchemaObject& table, const Downst
         }
     }
     Ancestry ancestry = stamped(table).ancestry;
-    const std::vector<Borrowing> heirs = heirsOfHiddenColumns(change, added, downstream);
-    ancestry.borrowings.insert(ancestry.borrowings.end(), heirs.begin(), heirs.end());
-    if (std::vector<std::string> lost = droppedColumnsAfter(change, downstream); !lost.empty()) {
-        ancestry.formerColumns[""] = std::move(lost);
-    }
+    std::ranges::move(heirsOfHiddenColumns(change, added, downstream), std::back_inserter(ancestry.borrowings));
+    noteDroppedColumns(ancestry, change, downstream);
     store(table.name, std::move(ancestry));
     ++m_generation;
 }
@@ -255,9 +249,7 @@ void TableIdentities::alter(const SchemaChange& change, const DownstreamRules& d
             ancestry.formerColumns[name] = std::move(names);
         }
     }
-    if (std::vector<std::string> dropped = droppedColumnsAfter(change, downstream); !dropped.empty()) {
-        ancestry.formerColumns[""] = std::move(dropped);
-    }
+    noteDroppedColumns(ancestry, change, downstream);
     ancestry.borrowings = heirsOfHiddenColumns(change, added, downstream);
     for (Borrowing borrowing : before.ancestry.borrowings) {
         if (std::vector<std::string> column{borrowing.borrower}; borrowing.kind == Borrowing::Kind::Values) {
@@ -269,7 +261,7 @@ void TableIdentities::alter(const SchemaChange& change, const DownstreamRules& d
         }
     }
 
-    UnsearchedColumns young = unsearched(before.name) != nullptr ? *unsearched(before.name) : UnsearchedColumns();
+    UnsearchedColumns young = entryOrDefault(m_unsearched, before.name);
     for (std::vector<std::string>* columns : {&young.columns, &young.scanned}) {
         followAlteration(change, *columns);
         std::erase(*columns, "");

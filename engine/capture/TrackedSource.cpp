@@ -23,17 +23,12 @@ TableIdentities takeIdentities(std::string& checkpoint) {
 /// dropped column's, so that a rule which names it does not keep the engine from starting.
 KnownTables withColumnsSeenBefore(KnownTables known, const KnownTables& before) {
     for (const auto& [table, columns] : known.columns) {
-        const auto own = known.ancestries.find(table);
-        Ancestry ancestry = own != known.ancestries.end() ? own->second : Ancestry();
+        Ancestry ancestry = entryOrDefault(known.ancestries, table);
         std::vector<std::string> names = ancestry.formerNames;
         names.push_back(table);
         for (const std::string& name : names) {
-            const auto old = before.ancestries.find(name);
-            std::vector<std::string> seen =
-                old != before.ancestries.end() ? old->second.formerNamesOf("") : std::vector<std::string>();
-            if (const auto had = before.columns.find(name); had != before.columns.end()) {
-                seen.insert(seen.end(), had->second.begin(), had->second.end());
-            }
+            std::vector<std::string> seen = entryOrDefault(before.ancestries, name).formerNamesOf("");
+            std::ranges::move(entryOrDefault(before.columns, name), std::back_inserter(seen));
             for (const std::string& column : seen) {
                 if (!sql::isAmong(column, columns) && !sql::isAmong(column, ancestry.formerNamesOf(""))) {
                     ancestry.formerColumns[""].push_back(column);

@@ -83,9 +83,8 @@ ApplyState Bookkeeping::read(const std::string& apply) {
         return applyState;
     }
     try {
-        if (const std::int64_t format =
-                m_connection.run("SELECT max(format) FROM public._redoweave").first().integer(0);
-            format > applyStateFormat) {
+        const std::int64_t format = m_connection.run("SELECT max(format) FROM public._redoweave").first().integer(0);
+        if (format > applyStateFormat) {
             throw Error(notices::formatTooNew(where, format, applyStateFormat));
         }
         for (const auto& [stream, record] : progressRecords()) {
@@ -121,8 +120,7 @@ ApplyState Bookkeeping::applyState() {
 }
 
 bool Bookkeeping::differs(StreamId stream) {
-    const auto known = m_committed.find(stream);
-    return progressRecords(stream)[stream] != (known != m_committed.end() ? known->second : "");
+    return progressRecords(stream)[stream] != entryOrDefault(m_committed, stream);
 }
 
 bool Bookkeeping::wentBack() {
@@ -137,10 +135,8 @@ bool Bookkeeping::wentBack() {
 
 void Bookkeeping::beginWrite(const TransactionHeader& provenance) {
     m_saved = m_committed;
-    if (m_connection
-            .cached("UPDATE public._redoweave SET mark = mark + 1, record = $1",
-                    {byteaOf(encodeStamp({0, false, provenance}))})
-            .changed != 1) {
+    const std::string stamp = byteaOf(encodeStamp({0, false, provenance}));
+    if (m_connection.cached("UPDATE public._redoweave SET mark = mark + 1, record = $1", {stamp}).changed != 1) {
         throw Error(notices::bookkeepingDamaged(m_connection.identity()));
     }
 }
@@ -162,12 +158,9 @@ void Bookkeeping::dropProgress(StreamId stream) {
 }
 
 std::uint64_t Bookkeeping::saveError(const ErrorEntry& entry) {
+    const std::string takeNumber = "UPDATE public._redoweave SET last_error = last_error + 1 RETURNING last_error";
     const std::string number =
-        entry.number != 0
-            ? to_string(entry.number)
-            : m_connection.run("UPDATE public._redoweave SET last_error = last_error + 1 RETURNING last_error")
-                  .first()
-                  .text(0);
+        entry.number != 0 ? to_string(entry.number) : m_connection.run(takeNumber).first().text(0);
     const std::string& table = entry.conflict.table;
     m_connection.run("INSERT INTO public._redoweave_error VALUES ($1, $2, $3, $4, $5) "
                      "ON CONFLICT (number) DO UPDATE SET table_name = $4, record = $5",
@@ -227,10 +220,8 @@ void Bookkeeping::clearConflicts(std::uint64_t through) {
 }
 
 std::uint64_t Bookkeeping::conflictCountOf(const std::string& apply) {
-    return static_cast<std::uint64_t>(
-        m_connection.run("SELECT count(*) FROM public._redoweave_conflict WHERE apply = $1", {apply})
-            .first()
-            .integer(0));
+    const std::string query = "SELECT count(*) FROM public._redoweave_conflict WHERE apply = $1";
+    return static_cast<std::uint64_t>(m_connection.run(query, {apply}).first().integer(0));
 }
 
 void Bookkeeping::storeDeleted(const std::string& identity, std::int64_t time, const std::string& rank) {
@@ -315,11 +306,9 @@ void Bookkeeping::noteExisting(StreamId stream, const std::string& table, const 
 }
 
 bool Bookkeeping::takeExisting(StreamId stream, const std::string& table, const std::string& hash) {
-    return m_connection
-               .cached("UPDATE public._redoweave_copy SET count = count - 1 "
-                       "WHERE stream = $1 AND table_name = $2 AND row_hash = $3 AND count > 0",
-                       {to_string(stream), table, hash})
-               .changed > 0;
+    const std::string take = "UPDATE public._redoweave_copy SET count = count - 1 "
+                             "WHERE stream = $1 AND table_name = $2 AND row_hash = $3 AND count > 0";
+    return m_connection.cached(take, {to_string(stream), table, hash}).changed > 0;
 }
 
 void Bookkeeping::endCopy(StreamId stream) {
@@ -372,12 +361,8 @@ void Bookkeeping::announce(const Announcement& announcement) {
 }
 
 std::vector<Announcement> Bookkeeping::announcements() {
-    std::vector<Announcement> all;
-    for (const ResultRow& row :
-         exists() ? m_connection.run("SELECT record FROM public._redoweave_schema") : QueryResult()) {
-        all.push_back(decodeAnnouncement(row.bytes(0)));
-    }
-    return all;
+    const QueryResult all = exists() ? m_connection.run("SELECT record FROM public._redoweave_schema") : QueryResult();
+    return mapEach(all.rows, [](const ResultRow& row) { return decodeAnnouncement(row.bytes(0)); });
 }
 
 } // namespace redoweave::postgres

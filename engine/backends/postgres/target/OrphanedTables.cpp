@@ -31,25 +31,23 @@ bool carriesOwnObjects(Connection& connection, const SchemaObject& table) {
     std::ranges::transform(known, known.begin(), clipped);
     const QueryResult columns = connection.run(
         "SELECT attname FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped", {name});
-    const bool ownColumn = !known.empty() && std::ranges::any_of(columns, [&](const ResultRow& column) {
-        return std::ranges::count(known, column.view(0)) == 0;
+    const bool ownColumn = !known.empty() && std::ranges::any_of(columns, [&](const ResultRow& row) {
+        return !contains(known, row.view(0));
     });
     const std::vector<std::string_view> tokens = sql::tokensOf(table.sql);
     const auto uniques =
         std::ranges::count_if(tokens, [](std::string_view token) { return sql::sameName(token, "UNIQUE"); });
     // A PostgreSQL origin drops a table together with its indexes, so an index that is left need not be the user's.
-    return ownColumn || connection
-                            .run(R"(
+    constexpr const char* hasOwnObjects = R"(
         SELECT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = t AND NOT tgisinternal)
             OR EXISTS (SELECT FROM pg_policy WHERE polrelid = t)
             OR EXISTS (SELECT FROM pg_constraint WHERE contype = 'f' AND t IN (conrelid, confrelid))
             OR EXISTS (SELECT FROM pg_depend WHERE refobjid = t AND classid IN ('pg_rewrite'::regclass, 'pg_proc'::regclass))
             OR $2 AND (SELECT count(*) FILTER (WHERE contype = 'u') > $3 OR bool_or(contype IN ('c', 'x')) FROM pg_constraint WHERE conrelid = t) IS TRUE
             OR $2 AND EXISTS (SELECT FROM pg_index WHERE indrelid = t AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid))
-        FROM CAST($1::text AS regclass) t)",
-                                 {name, table.native || known.empty() ? "f" : "t", std::to_string(uniques)})
-                            .first()
-                            .flag(0);
+        FROM CAST($1::text AS regclass) t)";
+    const Parameters parameters{name, table.native || known.empty() ? "f" : "t", std::to_string(uniques)};
+    return ownColumn || connection.run(hasOwnObjects, parameters).first().flag(0);
 }
 
 std::string asideNameOf(Connection& connection, const SchemaObject& table) {
@@ -62,15 +60,12 @@ std::string asideNameOf(Connection& connection, const SchemaObject& table) {
 }
 
 std::vector<std::string> asidesOf(Connection& connection, const SchemaObject& table) {
-    std::vector<std::string> names;
-    for (const ResultRow& row :
-         connection.run(R"(
+    const QueryResult found =
+        connection.run(R"(
         SELECT oid::regclass::text FROM pg_class WHERE relkind IN ('r', 'p') AND rtrim(relname, '0123456789') = $2
             AND relnamespace = (SELECT relnamespace FROM pg_class WHERE oid = $1::regclass))",
-                        {sqlNameOf(table.schema, table.name), asideStemOf(bareName(table.schema, table.name))})) {
-        names.push_back(row.text(0));
-    }
-    return names;
+                       {sqlNameOf(table.schema, table.name), asideStemOf(bareName(table.schema, table.name))});
+    return mapEach(found.rows, [](const ResultRow& row) { return row.text(0); });
 }
 
 Notice setColumnAside(TableDdl& table, const std::string& tableName, const std::string& column) {

@@ -59,11 +59,9 @@ TableOwners PostgresReader::recordOf(const TableShape& table) {
 }
 
 std::vector<TargetReader::TableOwner> PostgresReader::ownersOf(const TableShape& table) {
-    std::vector<TableOwner> owners;
-    for (const TableOwners::TableSource& source : recordOf(table).sources) {
-        owners.push_back({source.origin, source.capture, source.originName});
-    }
-    return owners;
+    return mapEach(recordOf(table).sources, [](const TableOwners::TableSource& source) {
+        return TableOwner{source.origin, source.capture, source.originName};
+    });
 }
 
 const TableSql& PostgresReader::sqlFor(const TableShape& table, const std::string& origin) {
@@ -84,10 +82,8 @@ TargetReader::Layout PostgresReader::layoutOf(const TableShape& table, const std
 }
 
 bool PostgresReader::hasColumn(const TableShape& table, const std::string& column) {
-    return !m_connection
-                .cached("SELECT FROM pg_attribute WHERE attrelid = to_regclass($1) AND attname = $2::name",
-                        {sqlNameOf(table.traits().schema, table.name()), column})
-                .empty();
+    const std::string query = "SELECT FROM pg_attribute WHERE attrelid = to_regclass($1) AND attname = $2::name";
+    return !m_connection.cached(query, {sqlNameOf(table.traits().schema, table.name()), column}).empty();
 }
 
 std::optional<std::string> PostgresReader::originCondition(const TableShape& table, const std::string& origin) {
@@ -150,11 +146,9 @@ void PostgresReader::scan(const TableShape& table, const std::string& origin, co
                   return true;
               });
     // A table that has been truncated or rewritten since the snapshot seems empty in it.
-    if (!m_connection
-             .cached("SELECT FROM pg_class WHERE (oid = $1::oid OR pg_partition_root(oid) = $1::oid) "
-                     "AND relkind = 'r' AND relfilenode <> pg_relation_filenode(oid)",
-                     {std::to_string(sql.oid())})
-             .empty()) {
+    const std::string rewritten = "SELECT FROM pg_class WHERE (oid = $1::oid OR pg_partition_root(oid) = $1::oid) "
+                                  "AND relkind = 'r' AND relfilenode <> pg_relation_filenode(oid)";
+    if (!m_connection.cached(rewritten, {std::to_string(sql.oid())}).empty()) {
         throw Error(notices::schemaMoving(m_connection.identity()));
     }
 }

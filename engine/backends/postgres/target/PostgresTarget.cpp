@@ -23,8 +23,7 @@ constexpr const char* raiseIdentity = R"(
     WHERE attrelid = to_regclass($1::text) AND attidentity <> '' AND $2::bigint > coalesce(pg_sequence_last_value(s), 0))";
 
 /// Runs `work`, which may meet the server's answer to a set. Returns false if that is a refusal.
-template <typename Work>
-bool setsFit(const Work& work) {
+bool setsFit(const auto& work) {
     try {
         work();
         return true;
@@ -100,10 +99,9 @@ bool PostgresTarget::Writer::retypeFor(const RowChange& change) {
             continue;
         }
         m_target.flush();
-        const bool used =
-            !m_target.m_connection
-                 .run(fmt::format("SELECT FROM {} WHERE {} IS NOT NULL LIMIT 1", sql().table(), column.quoted))
-                 .empty();
+        const std::string anyValue =
+            fmt::format("SELECT FROM {} WHERE {} IS NOT NULL LIMIT 1", sql().table(), column.quoted);
+        const bool used = !m_target.m_connection.run(anyValue).empty();
         const char* type = used ? widerTypeFor(column.type.rules.kind, value) : typeFor(value);
         m_typed[i] = type == nullptr || column.declared == type;
         if (!m_typed[i]) {
@@ -150,9 +148,7 @@ bool PostgresTarget::begin(const StreamInfo& stream, const TransactionHeader& pr
     if (m_bookkeeping.differs(stream.id)) {
         throw Error(notices::targetWentBack(m_connection.identity()));
     }
-    std::vector<Oid> tables;
-    std::ranges::transform(m_versions, std::back_inserter(tables), [](const auto& each) { return each.first; });
-    if (!tables.empty() && TableSql::versionsOf(m_connection, tables) != m_versions) {
+    if (!m_versions.empty() && TableSql::versionsOf(m_connection, keysOf(m_versions)) != m_versions) {
         m_connection.forgetStatements();
         return false;
     }

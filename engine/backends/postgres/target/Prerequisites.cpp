@@ -48,12 +48,9 @@ void Prerequisites::ensure(const NativeColumn& column) {
 
 void Prerequisites::renameLabels(std::vector<LabelRename> renames) {
     const auto rename = [&](const LabelRename& label) {
-        const bool possible = side()
-                                  .cached("SELECT coalesce(bool_or(enumlabel = $2) AND NOT bool_or(enumlabel = $3), "
-                                          "false) FROM pg_enum WHERE enumtypid = to_regtype($1)",
-                                          {label.type, label.from, label.to})
-                                  .first()
-                                  .flag(0);
+        const std::string query = "SELECT coalesce(bool_or(enumlabel = $2) AND NOT bool_or(enumlabel = $3), false) "
+                                  "FROM pg_enum WHERE enumtypid = to_regtype($1)";
+        const bool possible = side().cached(query, {label.type, label.from, label.to}).first().flag(0);
         if (possible) {
             side().run(
                 fmt::format("ALTER TYPE {} RENAME VALUE {} TO {}", label.type, literal(label.from), literal(label.to)));

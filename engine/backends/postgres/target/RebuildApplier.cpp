@@ -50,10 +50,8 @@ std::string RebuildApplier::mirrorOf(const Column& column) {
                                                           {"integer", "integer"},
                                                           {"bigint", "bigint"},
                                                           {"real", "double precision"}};
-    const auto found = tokens.empty() || (tokens.size() > 1 && !sql::sameName(tokens[1], "unsigned"))
-                           ? types.end()
-                           : types.find(sql::folded(tokens[0]));
-    return found != types.end() ? found->second : std::string();
+    const bool plain = tokens.size() == 1 || (tokens.size() > 1 && sql::sameName(tokens[1], "unsigned"));
+    return plain ? entryOrDefault(types, sql::folded(tokens[0])) : std::string();
 }
 
 /// Widens a column for the rebuild. Returns the type that it is to get once its values have changed, if any.
@@ -68,9 +66,8 @@ std::string RebuildApplier::followType(const Column& before, const Column& after
     const bool wider = widens(held, wanted);
     const bool numbers = widens(held, "numeric") && wanted == "double precision";
     if (wider || converts) {
-        attempt(m_context.connection, [&] {
-            m_table.retype(after.name, wider ? wanted : numbers ? "numeric" : "text");
-        });
+        const std::string meanwhile = wider ? wanted : numbers ? "numeric" : "text";
+        attempt(m_context.connection, [&] { m_table.retype(after.name, meanwhile); });
     }
     return !wider && converts && m_alone ? wanted : std::string();
 }
@@ -84,9 +81,7 @@ std::vector<Names> RebuildApplier::oldUniques() const {
 }
 
 QueryResult RebuildApplier::constraintsOn(const Names& columns) {
-    Names literals;
-    std::ranges::transform(columns, std::back_inserter(literals),
-                           [](const std::string& name) { return literal(clipped(name)); });
+    const Names literals = mapEach(columns, [](const std::string& name) { return literal(clipped(name)); });
     return m_context.connection.run(fmt::format(R"(
         SELECT conname FROM pg_constraint c WHERE conrelid = $1::regclass AND contype = 'u' AND cardinality(conkey) = {}
             AND conkey <@ ARRAY(SELECT attnum FROM pg_attribute WHERE attrelid = c.conrelid AND attname IN ({})))",

@@ -210,8 +210,7 @@ void Refiller::removeTable(const OutdatedTable& outdated, const Context& context
     requireOwnRows(owners, table, context, true);
     connection.atomically([&] {
         hide(table, outdated, context);
-        std::erase_if(owners.sources,
-                      [&](const TableOwners::TableSource& source) { return source.origin == context.stream.origin; });
+        std::erase_if(owners.sources, [&](const auto& source) { return source.origin == context.stream.origin; });
         if (owners.created && owners.sources.empty() && !carriesOwnObjects(connection, table)) {
             connection.run("DROP TABLE " + name);
             owners = {};
@@ -227,18 +226,15 @@ void Refiller::restore(const Stash& stash, const Context& context) {
     Connection& connection = context.connection;
     const Refill& refill = stash.refill;
     TableDdl table = context.ddlFor(refill.table);
-    Names terms;
-    for (const auto& [old, now] : refill.key) {
-        terms.push_back(
-            fmt::format("ROW(old_row.{})::text = ROW(new_row.{})::text", sql::quoted(old), sql::quoted(now)));
-    }
+    const Names terms = mapEach(refill.key, [](const auto& names) {
+        return fmt::format("ROW(old_row.{})::text = ROW(new_row.{})::text", sql::quoted(names.first),
+                           sql::quoted(names.second));
+    });
     const std::string sameKey = fmt::format("{}", fmt::join(terms, " AND "));
     connection.run("ANALYZE " + stash.name);
-    Names assignments;
-    for (const std::string& column : stash.own) {
-        assignments.push_back(fmt::format("{0} = old_row.{0}", sql::quoted(column)));
-    }
-    if (!assignments.empty()) {
+    if (!stash.own.empty()) {
+        const Names assignments = mapEach(
+            stash.own, [](const std::string& column) { return fmt::format("{0} = old_row.{0}", sql::quoted(column)); });
         const QueryResult identities = connection.run(
             "SELECT quote_ident(attname) FROM pg_attribute WHERE attrelid = $1::regclass AND attidentity = 'a'",
             {table.table()});
@@ -262,10 +258,9 @@ void Refiller::restore(const Stash& stash, const Context& context) {
                     SchemaWriter(context).originsRows(table.table()), stash.name, sameKey);
     if (refill.rest == Refill::Rest::Kept ||
         (refill.rest == Refill::Rest::KeptIfKeysHold && connection.run(newKeys).empty())) {
-        Names values;
-        for (const std::string& column : stash.columns) {
-            values.push_back(fmt::format("{}::text::{}", sql::quoted(column), table.heldTypeOf(column)));
-        }
+        const Names values = mapEach(stash.columns, [&](const std::string& column) {
+            return fmt::format("{}::text::{}", sql::quoted(column), table.heldTypeOf(column));
+        });
         if (connection.tryRun(fmt::format("INSERT INTO {}({}) OVERRIDING SYSTEM VALUE SELECT {} {}", table.table(),
                                           quotedList(stash.columns), fmt::join(values, ", "), rest))) {
             return;

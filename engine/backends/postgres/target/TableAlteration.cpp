@@ -54,15 +54,13 @@ void SchemaWriter::rename(const SchemaChange& change) {
 
 /// Copies the columns that both tables have. `rows` is a FROM clause on table `from`.
 void SchemaWriter::copyRows(const std::string& rows, const std::string& from, const std::string& to) {
-    const ResultRow columns = m_connection
-                                  .run(R"(
+    constexpr const char* sharedColumns = R"(
         SELECT string_agg(quote_ident(t.attname), ', '),
             string_agg(format('%I::text::%s', t.attname, format_type(t.atttypid, NULL)), ', ')
         FROM pg_attribute t JOIN pg_attribute f USING (attname)
         WHERE t.attrelid = $2::regclass AND f.attrelid = $1::regclass AND t.attnum > 0 AND NOT t.attisdropped
-            AND t.attgenerated = '')",
-                                       {from, to})
-                                  .first();
+            AND t.attgenerated = '')";
+    const ResultRow columns = m_connection.run(sharedColumns, {from, to}).first();
     m_connection.run(fmt::format("INSERT INTO {}({}) OVERRIDING SYSTEM VALUE SELECT {} {}", to, columns.view(0),
                                  columns.view(1), rows));
 }
@@ -220,7 +218,7 @@ void SchemaWriter::alter(const SchemaChange& change) {
         }
     }
     for (std::size_t i = 0; i < before.columns.size(); ++i) {
-        if (std::ranges::count(change.columnSources, i) == 0) {
+        if (!contains(change.columnSources, i)) {
             requireOnlySource(owners, after.name, after.originName);
             dropColumn(table, owners, before.columns[i].name);
         }

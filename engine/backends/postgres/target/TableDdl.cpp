@@ -283,9 +283,8 @@ void TableDdl::followPartitions(const std::vector<Partition>& before) {
     };
     const auto nameOf = [](const Partition& partition) { return quotedName(partition.schema, partition.name); };
     const auto isOurs = [&](const Partition& partition) {
-        return !m_connection
-                    .run("SELECT WHERE pg_partition_root(to_regclass($1)) = $2::regclass", {nameOf(partition), m_table})
-                    .empty();
+        const std::string query = "SELECT WHERE pg_partition_root(to_regclass($1)) = $2::regclass";
+        return !m_connection.run(query, {nameOf(partition), m_table}).empty();
     };
     for (auto old = before.rbegin(); old != before.rend(); ++old) {
         const auto now = find(after, old->id);

@@ -28,8 +28,7 @@ std::optional<std::size_t> placeOf(const std::vector<std::string>& names, const 
     return exact != names.end() ? std::optional<std::size_t>(exact - names.begin()) : sql::indexIn(names, name);
 }
 
-template <typename TextOf>
-std::string joinedOver(std::size_t count, const char* separator, const TextOf& textOf) {
+std::string joinedOver(std::size_t count, const char* separator, const auto& textOf) {
     std::vector<std::string> texts;
     for (std::size_t i = 0; i < count; ++i) {
         if (std::string text = textOf(i); !text.empty()) {
@@ -72,12 +71,10 @@ TableSql::TableSql(Connection& connection, const TableShape& shape, const ApplyS
     m_secured = table.flag(1);
     m_hasEffects = table.flag(2);
 
-    std::vector<std::string> names;
-    for (const std::string& name : shape.columns()) {
+    const std::vector<std::string> names = mapEach(shape.columns(), [&](const std::string& name) {
         const std::string alias = owners.nameOf(origin, name);
-        const bool taken = std::ranges::count(shape.columns(), alias) > 0;
-        names.push_back(clipped(taken ? name : alias));
-    }
+        return clipped(contains(shape.columns(), alias) ? name : alias);
+    });
     findColumns(connection, shape, apply, names);
     findKey(connection, shape, apply);
 }
@@ -86,7 +83,6 @@ void TableSql::findColumns(Connection& connection, const TableShape& shape, cons
                            const std::vector<std::string>& names) {
     TypeCache types(connection);
     std::vector<ColumnInfo> own;
-    std::vector<std::string> ownNames;
     for (const ResultRow& row : connection.cached(R"(
         SELECT attname, atttypid, atttypmod, t.typtype = 'd', attidentity = 'a', format_type(atttypid, atttypmod),
             attnum
@@ -96,8 +92,8 @@ void TableSql::findColumns(Connection& connection, const TableShape& shape, cons
         own.push_back({row.text(0), sql::quoted(row.view(0)), row.text(5),
                        types.baseOf(row.oid(1), static_cast<int>(row.integer(2))), row.flag(3), row.flag(4),
                        row.integer(6)});
-        ownNames.push_back(row.text(0));
     }
+    std::vector<std::string> ownNames = mapEach(own, &ColumnInfo::name);
     for (std::size_t i = 0; i < names.size(); ++i) {
         const std::optional<std::size_t> place = placeOf(ownNames, names[i]);
         if (!place) {
@@ -144,11 +140,10 @@ void TableSql::findKey(Connection& connection, const TableShape& shape, const Ap
             continue;
         }
         key = plain && !key ? unique : key; // A user's LCR takes the first unique index that it covers.
-        const bool servesKey = plain && row.flag(0) && std::ranges::all_of(unique, [&](std::size_t i) {
-                                   return std::count(key->begin(), key->end(), i) > 0;
-                               });
+        const bool servesKey =
+            plain && row.flag(0) && std::ranges::all_of(unique, [&](std::size_t i) { return contains(*key, i); });
         for (std::size_t i = 0; i < count() && !(servesKey && !m_keyEnforced); ++i) {
-            const bool listed = std::ranges::count(unique, i) > 0;
+            const bool listed = contains(unique, i);
             m_unique[i] = m_unique[i] || listed || !plain;
             m_unchecked[i] = m_unchecked[i] || (listed && plain && !row.flag(0));
         }

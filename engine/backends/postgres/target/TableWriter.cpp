@@ -28,11 +28,7 @@ bool alike(const ValueRules& rules, const Value& left, const Value& right) {
 } // namespace
 
 Parameters RowRequest::parametersOf(const TableSql::Statement& statement) const {
-    Parameters parameters;
-    for (const std::size_t slot : statement.slots) {
-        parameters.push_back(texts[slot]);
-    }
-    return parameters;
+    return mapEach(statement.slots, [this](std::size_t slot) { return texts[slot]; });
 }
 
 TableWriter::TableWriter(Connection& connection, Bookkeeping& bookkeeping, const TableShape& shape,
@@ -82,7 +78,7 @@ RowRequest TableWriter::requestFor(const Row& row, bool compared) {
             addNew(request, i, row[i], row);
         }
         if (row[i].known() && compared) {
-            addOld(request, i, row[i], std::ranges::count(key(), i) > 0 ? ByKey : ByValue);
+            addOld(request, i, row[i], contains(key(), i) ? ByKey : ByValue);
         }
     }
     return request;
@@ -106,7 +102,7 @@ std::optional<RowRequest> TableWriter::requestFor(const RowChange& change) {
         if (assigned) {
             addNew(request, i, change.after[i], before);
         }
-        if (keyed && std::ranges::count(key(), i) > 0) {
+        if (keyed && contains(key(), i)) {
             possible = addOld(request, i, before[i], ByKey) && possible;
         } else if (before[i].known() && (assigned || !update || !keyed)) {
             possible = addOld(request, i, before[i], keyed ? ByValue : ByValue | Exactly) && possible;
@@ -175,12 +171,12 @@ std::optional<Notice> TableWriter::write(const RowChange& change) {
     std::optional<Notice> conflict = this->change(change);
     // A PostgreSQL origin's changes come in order, so this one may be to a row that an earlier one has set aside.
     if (conflict && m_aside && !notices::rowAmbiguous.matches(*conflict)) {
-        forEachAside([&](const Row& row, bool moved) {
-            if (!insert(row)) {
-                setAside(row, moved);
+        sql::Database aside = *std::exchange(m_aside, std::nullopt);
+        for (sql::Statement rows = aside.prepare("SELECT row, moved FROM aside ORDER BY rowid"); rows.step();) {
+            if (const StoredRow row{std::string(rows.blob(0))}; !insert(row.values())) {
+                setAside(row.values(), rows.integer(1) != 0);
             }
-            return true;
-        });
+        }
         conflict = this->change(change);
     }
     return conflict;
@@ -276,11 +272,8 @@ StoredRow TableWriter::rowIn(const ResultRow& record, std::size_t count, const R
 }
 
 std::vector<StoredRow> TableWriter::fetch(Verb verb, const RowRequest& request, const Row& like) {
-    std::vector<StoredRow> rows;
-    for (const ResultRow& record : runUnlessDuplicate(verb, request, like).value_or(QueryResult())) {
-        rows.push_back(rowIn(record, shape().columns().size(), like));
-    }
-    return rows;
+    const QueryResult found = runUnlessDuplicate(verb, request, like).value_or(QueryResult());
+    return mapEach(found.rows, [&](const ResultRow& record) { return rowIn(record, shape().columns().size(), like); });
 }
 
 StoredRow TableWriter::rowWithKey(const Row& row) {
@@ -315,16 +308,6 @@ void TableWriter::setAside(const Row& row, bool moved) {
         m_aside.emplace().execute("PRAGMA temp_store = FILE; CREATE TEMP TABLE aside(row, moved); BEGIN");
     }
     m_aside->cached("INSERT INTO aside VALUES (?, ?)").with(Value::ofBlob(StoredRow::bytesOf(row)), moved).run();
-}
-
-std::optional<StoredRow> TableWriter::forEachAside(const std::function<bool(const Row&, bool)>& place) {
-    std::optional<sql::Database> aside = std::exchange(m_aside, std::nullopt);
-    for (sql::Statement rows = aside.value().prepare("SELECT row, moved FROM aside ORDER BY rowid"); rows.step();) {
-        if (StoredRow row{std::string(rows.blob(0))}; !place(row.values(), rows.integer(1) != 0)) {
-            return row;
-        }
-    }
-    return std::nullopt;
 }
 
 bool TableWriter::takeRowsSetAside() {

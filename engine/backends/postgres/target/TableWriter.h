@@ -65,9 +65,6 @@ private:
     std::uint64_t update(const RowRequest& request, const RowChange& change, bool onlyOne);
     void narrowIfOneRowFits(RowRequest& request, const Row& before);
     void setAside(const Row& row, bool moved);
-    /// Calls `place` with each set-aside row, and whether an update moved it. Returns the first row that `place`
-    /// refuses.
-    std::optional<StoredRow> forEachAside(const std::function<bool(const Row&, bool)>& place);
 
     Connection& m_connection;
     Bookkeeping& m_bookkeeping;

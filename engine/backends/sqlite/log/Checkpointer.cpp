@@ -126,7 +126,7 @@ void Checkpointer::discardStaleLog(const WalIndex& index, bool framesAreOld, boo
         if ((!m_live.databaseReplaced() || statusOf(m_live.database()).links == 0 || checkpoint()) && emptyLog(index)) {
             break;
         }
-        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        std::this_thread::sleep_for(1ms);
     }
 }
 
@@ -141,7 +141,7 @@ void Checkpointer::close() {
             if (!m_live.connected() && checkpoint() && removeLog()) {
                 break;
             }
-            std::this_thread::sleep_for(std::chrono::milliseconds(2));
+            std::this_thread::sleep_for(2ms);
         }
     } catch (const std::exception&) {
         // As after a failed checkpoint of SQLite's, the log stays, and the next connection recovers it.

@@ -8,7 +8,7 @@ namespace redoweave::sqlite {
 
 /// How long the log of a closed database is left alone, while new connections wait. An application that connects for
 /// each request is back sooner, and a script that goes on to replace the file has begun to by then.
-constexpr Duration closedEnough = std::chrono::milliseconds(30);
+constexpr Duration closedEnough = 30ms;
 
 /// Checkpoints a source's log and empties or removes it, as the application's last connection would have done on
 /// closing had capture not kept the log. Without that, a copy of the closed file lacks commits, and a backup that is

@@ -15,7 +15,7 @@ namespace {
 sql::Database connect(const std::filesystem::path& file) {
     sql::Database connection(file, sql::Open::ReadWrite);
     sqlite3_db_config(connection.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
-    connection.setBusyTimeout(std::chrono::milliseconds(500));
+    connection.setBusyTimeout(500ms);
     connection.integer("PRAGMA schema_version");
     return connection;
 }

@@ -12,7 +12,7 @@ namespace redoweave::sqlite {
 /// 150 ms, and a quiet one is mined at once. Not thread-safe: it runs under WalTailer's mutex.
 class WakePolicy {
 public:
-    using Instant = std::chrono::steady_clock::time_point;
+    using Instant = Steady::time_point;
 
     void copied(std::uint64_t bytes, Instant now) {
         m_bytes += bytes;
@@ -35,9 +35,9 @@ public:
 private:
     static constexpr double quietRate = 5e6; ///< In bytes of the log a second.
     static constexpr double busyRate = 50e6;
-    static constexpr Duration longest = std::chrono::milliseconds(150);
-    static constexpr Duration brief = std::chrono::milliseconds(10); ///< Too short to tell a rate from.
-    static constexpr Duration lull = std::chrono::milliseconds(25);
+    static constexpr Duration longest = 150ms;
+    static constexpr Duration brief = 10ms; ///< Too short to tell a rate from.
+    static constexpr Duration lull = 25ms;
     static constexpr std::uint64_t mostBytes = 20U << 20U;
 
     std::uint64_t m_bytes = 0;

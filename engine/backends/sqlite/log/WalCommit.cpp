@@ -20,34 +20,28 @@ void WalCommit::merge(const WalCommit& next) {
     time = next.time;
 }
 
-SpoolBlock::SpoolBlock(std::string bytes, Meter meter)
-    : m_bytes(std::move(bytes)), m_size(m_bytes.capacity()), m_meter(std::move(meter)) {
-    *m_meter += m_size;
-}
-
-SpoolBlock::SpoolBlock(std::shared_ptr<const File> file, std::uint64_t offset, std::size_t size, Meter meter)
-    : m_file(std::move(file)), m_offset(offset), m_size(size), m_meter(std::move(meter)) {
-    *m_meter += m_size;
-}
-
-SpoolBlock::~SpoolBlock() {
-    *m_meter -= m_size;
-}
-
-Page SpoolBlock::page(const std::shared_ptr<const SpoolBlock>& block, std::size_t offset, std::size_t size) {
-    if (!block->m_file) {
-        return {block, &block->m_bytes[offset]};
+Page PageImage::load(std::size_t pageSize) const {
+    if (!block->file) {
+        return {block, &block->bytes[offset]};
     }
-    const auto bytes = std::make_shared<std::string>(size, '\0');
-    if (block->m_file->read(block->m_offset + offset, *bytes) != size) {
-        throw Error(notices::dataDamaged(block->m_file->path()));
+    const auto bytes = std::make_shared<std::string>(pageSize, '\0');
+    if (block->file->read(block->offset + offset, *bytes) != pageSize) {
+        throw Error(notices::dataDamaged(block->file->path()));
     }
     return {bytes, bytes->data()};
 }
 
+std::shared_ptr<const SpoolBlock> Spool::metered(SpoolBlock block, std::size_t size, const Meter& meter) {
+    *meter += size;
+    return {new SpoolBlock(std::move(block)), [meter, size](const SpoolBlock* dead) {
+                *meter -= size;
+                delete dead;
+            }};
+}
+
 std::shared_ptr<const SpoolBlock> Spool::keep(std::string bytes) {
-    if (*m_inMemory + bytes.capacity() <= memoryLimit) {
-        return std::make_shared<SpoolBlock>(std::move(bytes), m_inMemory);
+    if (const std::size_t size = bytes.capacity(); *m_inMemory + size <= memoryLimit) {
+        return metered({std::move(bytes)}, size, m_inMemory);
     }
     // A file goes when its last block does, so files are kept small.
     std::shared_ptr<File> file = m_fileSize < fileLimit ? m_file.lock() : nullptr;
@@ -58,7 +52,7 @@ std::shared_ptr<const SpoolBlock> Spool::keep(std::string bytes) {
     }
     file->write(m_fileSize, bytes);
     m_fileSize += bytes.size();
-    return std::make_shared<SpoolBlock>(file, m_fileSize - bytes.size(), bytes.size(), m_onDisk);
+    return metered({{}, file, m_fileSize - bytes.size()}, bytes.size(), m_onDisk);
 }
 
 } // namespace redoweave::sqlite

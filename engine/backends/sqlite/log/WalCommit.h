@@ -24,25 +24,11 @@ inline std::uint32_t bigEndian32(const char* bytes) {
 }
 
 /// Pages or log frames that were copied from the source, in memory or in a spool file. Immutable, so any thread may
-/// read it. Its size counts in `meter` for as long as it lives.
-class SpoolBlock {
-public:
-    using Meter = std::shared_ptr<std::atomic<std::uint64_t>>;
-
-    SpoolBlock(std::string bytes, Meter meter);
-    SpoolBlock(std::shared_ptr<const File> file, std::uint64_t offset, std::size_t size, Meter meter);
-    ~SpoolBlock();
-    SpoolBlock(const SpoolBlock&) = delete;
-    SpoolBlock& operator=(const SpoolBlock&) = delete;
-
-    static Page page(const std::shared_ptr<const SpoolBlock>& block, std::size_t offset, std::size_t size);
-
-private:
-    std::string m_bytes;
-    std::shared_ptr<const File> m_file;
-    std::uint64_t m_offset = 0;
-    std::size_t m_size;
-    Meter m_meter;
+/// read it.
+struct SpoolBlock {
+    std::string bytes; ///< Empty where they are in `file`, from `offset` on.
+    std::shared_ptr<const File> file;
+    std::uint64_t offset = 0;
 };
 
 /// Stores blocks until they are mined: in memory up to 48 MB, then in nameless files in `folder`. One thread at a time.
@@ -54,9 +40,14 @@ public:
     [[nodiscard]] std::uint64_t bytesOnDisk() const { return *m_onDisk; }
 
 private:
+    using Meter = std::shared_ptr<std::atomic<std::uint64_t>>;
+
+    /// Counts the block's `size` in `meter` for as long as the block lives, which may be longer than the spool does.
+    static std::shared_ptr<const SpoolBlock> metered(SpoolBlock block, std::size_t size, const Meter& meter);
+
     std::filesystem::path m_folder;
-    SpoolBlock::Meter m_inMemory = std::make_shared<std::atomic<std::uint64_t>>(0);
-    SpoolBlock::Meter m_onDisk = std::make_shared<std::atomic<std::uint64_t>>(0);
+    Meter m_inMemory = std::make_shared<std::atomic<std::uint64_t>>(0);
+    Meter m_onDisk = std::make_shared<std::atomic<std::uint64_t>>(0);
     std::weak_ptr<File> m_file;
     std::uint64_t m_fileSize = 0;
 };
@@ -66,7 +57,7 @@ struct PageImage {
     std::shared_ptr<const SpoolBlock> block;
     std::size_t offset = 0;
 
-    [[nodiscard]] Page load(std::size_t pageSize) const { return SpoolBlock::page(block, offset, pageSize); }
+    [[nodiscard]] Page load(std::size_t pageSize) const;
 };
 
 using PageImages = std::unordered_map<PageNumber, PageImage>;

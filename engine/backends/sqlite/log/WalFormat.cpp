@@ -17,8 +17,7 @@ Number native(std::string_view bytes, std::size_t offset) {
     return number;
 }
 
-template <typename Number>
-void putNative(std::string& bytes, std::size_t offset, Number number) {
+void putNative(std::string& bytes, std::size_t offset, auto number) {
     std::memcpy(&bytes[offset], &number, sizeof number);
 }
 

@@ -10,9 +10,6 @@
 namespace redoweave::sqlite {
 namespace {
 
-using namespace std::chrono_literals;
-using Steady = std::chrono::steady_clock;
-
 constexpr std::size_t blockSize = 1U << 20U;
 constexpr Duration busyPoll = 500us;
 constexpr Duration idlePoll = 500ms;
@@ -233,10 +230,7 @@ void WalTailer::wakeIfDue() {
 /// Moves to slot 0 if the log is wholly checkpointed. Waits for a checkpoint that will reach the last frame, since the
 /// application's next write follows that at once.
 void WalTailer::tryToAllowReset(std::unique_lock<std::mutex>& lock, const WalIndex& index) {
-    bool held = false;
-    if (index.checkpointed == index.lastFrame) {
-        held = m_live.trySlot(0, Lock::Shared);
-    }
+    bool held = index.checkpointed == index.lastFrame && m_live.trySlot(0, Lock::Shared);
     if (!held && index.checkpointing == index.lastFrame && m_live.checkpointUnderWay()) {
         lock.unlock();
         held = waitForCheckpoint();

@@ -10,7 +10,7 @@
 namespace redoweave::sqlite {
 namespace {
 
-constexpr Duration roundLength = std::chrono::milliseconds(500);
+constexpr Duration roundLength = 500ms;
 constexpr int mostMissedRounds = 4;
 
 /// Does in one go what a tailer does after the application has closed, as far as no connection is open.
@@ -49,11 +49,11 @@ struct Watchdog::Shared {
     /// Runs in the helper process. Returns whether the tailer has stalled, and false once the engine is gone.
     bool awaitStall(const CancelFlag& engineDied, LiveDatabase& live) const {
         FileWatch closes({live.path()}, FileWatch::Events::Closes, engineDied);
-        auto roundEnd = std::chrono::steady_clock::now();
+        auto roundEnd = Steady::now();
         std::uint64_t seen = 0;
         int stalled = 0;
         for (int missedRounds = 0; missedRounds < mostMissedRounds;) {
-            closes.wait(std::chrono::ceil<Duration>(roundEnd - std::chrono::steady_clock::now()));
+            closes.wait(std::chrono::ceil<Duration>(roundEnd - Steady::now()));
             if (waitFor(-1, Readiness::Readable, Duration(0), &engineDied) == WaitResult::Cancelled) {
                 return false;
             }
@@ -63,10 +63,10 @@ struct Watchdog::Shared {
                 HelperProcess::parentIsSuspended()) {
                 break;
             }
-            if (std::chrono::steady_clock::now() < roundEnd) {
+            if (Steady::now() < roundEnd) {
                 continue;
             }
-            roundEnd = std::chrono::steady_clock::now() + roundLength;
+            roundEnd = Steady::now() + roundLength;
             if (const std::uint64_t now = heartbeats; std::exchange(seen, now) != now) {
                 stalled = missedRounds = 0;
                 continue;

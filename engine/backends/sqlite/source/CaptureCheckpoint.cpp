@@ -1,5 +1,7 @@
 #include "engine/backends/sqlite/source/CaptureCheckpoint.h"
 
+#include "engine/base/MemberCoding.h"
+
 namespace redoweave::sqlite {
 namespace {
 
@@ -7,41 +9,26 @@ constexpr std::uint8_t format = 1;
 
 } // namespace
 
-std::string CaptureCheckpoint::encode() const {
-    ByteWriter out = beginSealed(format);
-    out.number(shadow.pageSize);
-    out.number(shadow.pageCount);
-    out.number(shadow.generation);
-    out.number(shadow.journalSize);
-    out.fixed(position.salt);
-    out.number(position.frame);
-    out.fixed(position.checksum);
-    out.fixed(digest);
-    if (file) {
-        out.number(file->inode);
-        out.signedNumber(file->born);
-        out.signedNumber(file->modified);
-        out.number(diskAddress);
-        recent.write(out);
-        out.number(pastStates);
-        out.byte(reusesTagRows ? 1 : 0);
+void members(auto& io, RecentChanges::RowHistory& row) {
+    code(io, Fixed{row.identity}, Fixed{row.first}, Fixed{row.previous}, Fixed{row.current}, row.recurs);
+}
+
+void members(auto& io, CaptureCheckpoint& state) {
+    code(io, state.shadow.pageSize, state.shadow.pageCount, state.shadow.generation, state.shadow.journalSize,
+         Fixed{state.position.salt}, state.position.frame, Fixed{state.position.checksum}, Fixed{state.digest});
+    if (hasMore(io, state.file.has_value())) {
+        FileStatus& file = state.file ? *state.file : state.file.emplace();
+        code(io, file.inode, Signed{file.born}, Signed{file.modified}, state.diskAddress, state.recent,
+             state.pastStates, state.reusesTagRows);
     }
-    return seal(std::move(out));
+}
+
+std::string CaptureCheckpoint::encode() const {
+    return sealed(format, *this);
 }
 
 CaptureCheckpoint CaptureCheckpoint::decode(std::string_view record, std::string_view what) {
-    ByteReader in = unseal(record, format, what);
-    const auto small = [&] { return static_cast<std::uint32_t>(in.number()); };
-    CaptureCheckpoint checkpoint{
-        {small(), small(), in.number(), in.number()}, {in.fixed(), small(), in.fixed()}, in.fixed()};
-    if (!in.atEnd()) {
-        checkpoint.file = FileStatus{in.number(), in.signedNumber(), in.signedNumber()};
-        checkpoint.diskAddress = in.number();
-        checkpoint.recent = RecentChanges(in);
-        checkpoint.pastStates = in.number();
-        checkpoint.reusesTagRows = in.flag();
-    }
-    return checkpoint;
+    return unsealed<CaptureCheckpoint>(record, format, what);
 }
 
 } // namespace redoweave::sqlite

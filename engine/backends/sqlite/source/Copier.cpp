@@ -7,47 +7,20 @@
 #include <algorithm>
 
 namespace redoweave::sqlite {
-namespace {
-
-/// Which objects a request means. A virtual table brings the tables that it keeps its data in.
-class CopySelection {
-public:
-    CopySelection(const Schema& schema, const std::vector<std::string>& tables) : m_schema(schema), m_tables(tables) {}
-
-    [[nodiscard]] bool has(const std::string& table) const {
-        return m_tables.empty() || isNamed(table) ||
-               std::any_of(m_schema.others.begin(), m_schema.others.end(), [&](const SchemaObject& object) {
-                   return isNamed(object.name) && mayHoldDataOf(table, object);
-               });
-    }
-
-    [[nodiscard]] std::vector<std::string> unknown() const {
-        std::vector<std::string> known = m_schema.tableOrder;
-        for (const SchemaObject& object : m_schema.others) {
-            known.push_back(object.table);
-        }
-        std::vector<std::string> missing;
-        std::copy_if(m_tables.begin(), m_tables.end(), std::back_inserter(missing),
-                     [&](const std::string& table) { return !sql::isAmong(table, known); });
-        return missing;
-    }
-
-private:
-    [[nodiscard]] bool isNamed(const std::string& table) const { return sql::isAmong(table, m_tables); }
-
-    const Schema& m_schema;
-    const std::vector<std::string>& m_tables;
-};
-
-} // namespace
 
 std::vector<std::string> copyTables(const DatabaseImage& image, const Schema& schema, std::uint64_t ownedPages,
                                     const std::vector<std::string>& tables, ChangeSink& sink,
                                     const Source::CopyObserver& observer, const KeyRanges& ranges) {
-    const CopySelection selection(schema, tables);
+    // A virtual table brings the tables that it keeps its data in.
+    const auto isWanted = [&](const std::string& table) {
+        return tables.empty() || sql::isAmong(table, tables) ||
+               std::ranges::any_of(schema.others, [&](const SchemaObject& object) {
+                   return sql::isAmong(object.name, tables) && mayHoldDataOf(table, object);
+               });
+    };
     std::uint64_t pages = 0;
     for (const std::string& name : schema.tableOrder) {
-        if (!selection.has(name)) {
+        if (!isWanted(name)) {
             continue;
         }
         const TableLayout& layout = *schema.tables.at(name).layout;
@@ -71,19 +44,23 @@ std::vector<std::string> copyTables(const DatabaseImage& image, const Schema& sc
         });
     }
     for (const SchemaObject& object : schema.others) {
-        if (selection.has(object.table)) {
+        if (isWanted(object.table)) {
             sink.add(SchemaChange{std::nullopt, object});
         }
     }
     for (const auto& [table, value] : readSequences(image, schema)) {
-        if (selection.has(table)) {
+        if (isWanted(table)) {
             sink.add(CounterChange{CounterType::Sequence, table, 0, value});
         }
     }
     if (tables.empty()) {
         mineHeader({}, image, sink);
     }
-    return selection.unknown();
+    const std::vector<std::string> others = mapEach(schema.others, &SchemaObject::table);
+    std::vector<std::string> unknown = tables;
+    std::erase_if(
+        unknown, [&](const auto& name) { return sql::isAmong(name, schema.tableOrder) || sql::isAmong(name, others); });
+    return unknown;
 }
 
 } // namespace redoweave::sqlite

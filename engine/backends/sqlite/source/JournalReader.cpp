@@ -42,7 +42,7 @@ JournalReader::JournalReader(const DatabaseImage& image, const Schema& schema, s
         return change.before && change.after && change.before->name != change.after->name &&
                schema.tables.contains(change.before->name) && schema.tables.contains(change.after->name);
     };
-    m_complete = m_complete && reached == to && std::none_of(m_redefinitions.begin(), m_redefinitions.end(), rotates);
+    m_complete = m_complete && reached == to && std::ranges::none_of(m_redefinitions, rotates);
 }
 
 void JournalReader::forEachEntry(

@@ -36,7 +36,7 @@ std::vector<RecordField> carriedOver(const TableLayout& before, const TableLayou
         }
         if (const std::optional<std::size_t>& source = lineage.columnSources[i]) {
             const std::vector<std::string>& names = before.shape.columns();
-            const auto found = std::find(names.begin(), names.end(), before.object.columns[*source].name);
+            const auto found = std::ranges::find(names, before.object.columns[*source].name);
             fields.push_back(before.fields.at(static_cast<std::size_t>(found - names.begin())));
         } else {
             fields.push_back(after.fields[fields.size()]);
@@ -59,9 +59,7 @@ TableShape withOldKey(const TableLayout& before, const TableLayout& after, const
             key.clear();
             break;
         }
-        if (std::count(key.begin(), key.end(), *column) == 0) {
-            key.push_back(*column);
-        }
+        appendOnce(key, *column);
     }
     const TableShape& shape = after.shape;
     return {shape.name(), shape.columns(), std::move(key), shape.uniques(), shape.hasRowids(), shape.traits()};
@@ -105,9 +103,9 @@ SampledSchema sampled(const Schema& schema, const DatabaseImage& image) {
 }
 
 bool keepsAllColumns(const TableLayout& before, const Lineage& lineage) {
-    const auto& sources = lineage.columnSources;
-    return sources.size() - static_cast<std::size_t>(std::count(sources.begin(), sources.end(), std::nullopt)) ==
-           before.object.columns.size();
+    const auto kept =
+        std::ranges::count_if(lineage.columnSources, [](const auto& source) { return source.has_value(); });
+    return kept == std::ssize(before.object.columns);
 }
 
 } // namespace
@@ -162,14 +160,11 @@ std::set<std::string> Miner::tablesWrittenBy(const WalCommit& commit) const {
 }
 
 bool Miner::keepsRowsOf(const std::string& table, const WalCommit& commit, const Schema& after) {
-    const DatabaseImage now = m_shadow.image();
-    const DatabaseImage then = imageOf(commit);
-    return haveSameRows(sampled(m_schema, now), sampled(after, then), table);
+    return haveSameRows(sampled(m_schema, m_shadow.image()), sampled(after, imageOf(commit)), table);
 }
 
-std::set<TreeId> Miner::touch(const WalCommit& commit, const Images& images) {
+void Miner::touch(const WalCommit& commit, Images& images) {
     m_map.beginCommit(commit.pageCount);
-    std::set<TreeId> touched;
     for (const auto& [number, image] : commit.pages) {
         // Page 1 is written whenever the file grows, which says nothing about the schema that shares it.
         if (number == 1 && images.trustBytes &&
@@ -178,26 +173,24 @@ std::set<TreeId> Miner::touch(const WalCommit& commit, const Images& images) {
             continue;
         }
         if (const TreeId tree = m_map.touch(number); tree != 0) {
-            touched.insert(tree);
+            images.touched.insert(tree);
         }
     }
-    return touched;
 }
 
 Miner::Outcome Miner::mine(const WalCommit& commit, ChangeSink& sink, bool net) {
     using Fate = AppliedChanges::Fate;
     Images images{m_shadow.image(), imageOf(commit)};
     images.trustBytes = images.after.readsLike(images.before);
-    const std::set<TreeId> touched = touch(commit, images);
-    std::optional<Schema>& changed = m_changed;
-    if (touched.contains(schemaTree) || !images.trustBytes || images.after.sqliteVersion() > m_schema.sqliteVersion) {
+    touch(commit, images);
+    if (images.touched.contains(schemaTree) || !images.trustBytes ||
+        images.after.sqliteVersion() > m_schema.sqliteVersion) {
         m_map.follow({schemaTree, 1, 1, images.trustBytes}, images.before, images.after);
-        changed = readSchema(images.after, m_schema);
+        m_changed = readSchema(images.after, m_schema);
     }
-    const Schema* newSchema = changed ? &*changed : nullptr;
 
     const std::uint64_t markBefore = m_own.mark();
-    const std::string tag = followOwnTables(images, touched, newSchema);
+    const std::string tag = followOwnTables(images);
     TransactionHeader header{
         .time = commit.time, .tag = net ? "" : tag, .applied = m_own.appliedScns(m_appliedChanges.watched)};
     const bool applied = m_appliedChanges.fate != Fate::NoApply && m_own.mark() != markBefore;
@@ -213,30 +206,30 @@ Miner::Outcome Miner::mine(const WalCommit& commit, ChangeSink& sink, bool net) 
             images.appliedChanges.push_back(each.change);
         }
         OriginSplitter splitter(*journal, images.after, latestSchema(), captured, m_shadow.path().parent_path(), sink);
-        outcome.droppedRows = mineChanges(images, touched, newSchema, header, splitter);
+        outcome.droppedRows = mineChanges(images, header, splitter);
     } else if (const ApplyStamp& stamp = m_own.stamp();
                applied && !net && stamp.journalled && stamp.previousMark == markBefore) {
         header = {0, commit.time, stamp.provenance.tag, stamp.provenance.path, stamp.provenance.copied, header.applied};
         images.rowsWanted = captured;
         NullSink nullSink;
-        mineChanges(images, touched, newSchema, header, captured ? sink : nullSink);
+        mineChanges(images, header, captured ? sink : nullSink);
     } else {
-        outcome = {mineChanges(images, touched, newSchema, header, sink), applied};
+        outcome = {mineChanges(images, header, sink), applied};
     }
-    if (changed) {
-        m_schema = *std::exchange(changed, std::nullopt);
+    if (m_changed) {
+        m_schema = *std::exchange(m_changed, std::nullopt);
     }
     advanceShadow(commit);
     return outcome;
 }
 
 /// Returns the commit's tag.
-std::string Miner::followOwnTables(const Images& images, const std::set<TreeId>& touched, const Schema* changed) {
+std::string Miner::followOwnTables(const Images& images) {
     std::string tag;
     for (std::uint8_t i = 0; i < OwnTableCount; ++i) {
-        const PageMap::Walk walk{firstOwnTree + i, m_schema.ownRoots.at(i),
-                                 (changed != nullptr ? *changed : m_schema).ownRoots.at(i), images.trustBytes};
-        if (touched.contains(walk.tree) || walk.oldRoot != walk.newRoot || !images.trustBytes) {
+        const PageMap::Walk walk{firstOwnTree + i, m_schema.ownRoots.at(i), latestSchema().ownRoots.at(i),
+                                 images.trustBytes};
+        if (images.touched.contains(walk.tree) || walk.oldRoot != walk.newRoot || !images.trustBytes) {
             const TreeChange change = m_map.follow(walk, images.before, images.after);
             m_own.read(static_cast<OwnTable>(i), images.after, walk.newRoot);
             tag = i == TagTable ? tagIn(change, images.before, images.after) : tag;
@@ -245,18 +238,17 @@ std::string Miner::followOwnTables(const Images& images, const std::set<TreeId>&
     return tag;
 }
 
-std::uint64_t Miner::mineChanges(const Images& images, const std::set<TreeId>& touched, const Schema* changed,
-                                 const TransactionHeader& header, ChangeSink& sink) {
+std::uint64_t Miner::mineChanges(const Images& images, const TransactionHeader& header, ChangeSink& sink) {
     std::uint64_t droppedRows = 0;
     sink.begin(header);
-    if (changed != nullptr) {
-        droppedRows = mineSchemaChange(images, touched, *changed, sink);
+    if (m_changed) {
+        droppedRows = mineSchemaChange(images, *m_changed, sink);
     } else {
-        for (auto tree = touched.upper_bound(sequenceTree); tree != touched.end(); ++tree) {
+        for (auto tree = images.touched.upper_bound(sequenceTree); tree != images.touched.end(); ++tree) {
             const StoredTable& table = m_schema.tables.at(m_tables.at(*tree));
             mineTable(images, *tree, &table, table, nullptr, sink);
         }
-        if (touched.contains(sequenceTree)) {
+        if (images.touched.contains(sequenceTree)) {
             mineSequences(images, m_schema, nullptr, sink);
         }
     }
@@ -265,8 +257,7 @@ std::uint64_t Miner::mineChanges(const Images& images, const std::set<TreeId>& t
     return droppedRows;
 }
 
-std::uint64_t Miner::mineSchemaChange(const Images& images, const std::set<TreeId>& touched, const Schema& after,
-                                      ChangeSink& sink) {
+std::uint64_t Miner::mineSchemaChange(const Images& images, const Schema& after, ChangeSink& sink) {
     SampledSchema before = sampled(m_schema, images.before);
     before.laterChanges = images.appliedChanges;
     const SchemaDiff diff = diffSchemas(before, sampled(after, images.after));
@@ -289,7 +280,8 @@ std::uint64_t Miner::mineSchemaChange(const Images& images, const std::set<TreeI
         const StoredTable& old = m_schema.tables.at(lineage->second.before);
         const TreeId tree = oldTrees.extract(lineage->second.before).mapped();
         m_tables[tree] = name;
-        if (touched.contains(tree) || old.root != table.root || old.layout != table.layout || !images.trustBytes) {
+        if (images.touched.contains(tree) || old.root != table.root || old.layout != table.layout ||
+            !images.trustBytes) {
             mineTable(images, tree, &old, table, &lineage->second, sink);
         }
     }

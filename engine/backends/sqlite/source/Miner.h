@@ -45,15 +45,14 @@ private:
         DatabaseImage after;
         bool trustBytes = true;
         bool rowsWanted = true;
+        std::set<TreeId> touched;                 ///< The trees whose pages the commit wrote.
         std::vector<SchemaChange> appliedChanges; ///< The schema changes that applies made between the two, in a gap.
     };
 
-    std::set<TreeId> touch(const WalCommit& commit, const Images& images);
-    std::string followOwnTables(const Images& images, const std::set<TreeId>& touched, const Schema* changed);
-    std::uint64_t mineChanges(const Images& images, const std::set<TreeId>& touched, const Schema* changed,
-                              const TransactionHeader& header, ChangeSink& sink);
-    std::uint64_t mineSchemaChange(const Images& images, const std::set<TreeId>& touched, const Schema& after,
-                                   ChangeSink& sink);
+    void touch(const WalCommit& commit, Images& images);
+    std::string followOwnTables(const Images& images);
+    std::uint64_t mineChanges(const Images& images, const TransactionHeader& header, ChangeSink& sink);
+    std::uint64_t mineSchemaChange(const Images& images, const Schema& after, ChangeSink& sink);
     void mineTable(const Images& images, TreeId tree, const StoredTable* before, const StoredTable& after,
                    const Lineage* lineage, ChangeSink& sink);
     void mineSequences(const Images& images, const Schema& after, const SchemaDiff* diff, ChangeSink& sink);

@@ -15,8 +15,7 @@ bool sameObject(const std::optional<SchemaObject>& left, const std::optional<Sch
 }
 
 bool sameColumns(const SchemaObject& left, const SchemaObject& right) {
-    return std::is_permutation(left.columns.begin(), left.columns.end(), right.columns.begin(), right.columns.end(),
-                               [](const Column& one, const Column& other) { return one.name == other.name; });
+    return std::ranges::is_permutation(left.columns, right.columns, {}, &Column::name, &Column::name);
 }
 
 } // namespace
@@ -126,8 +125,7 @@ void OriginSplitter::passFreshTables() {
     for (const auto& [name, fresh] : m_fresh) {
         const SchemaObject& now = m_schema.tables.at(name).layout->object;
         const SchemaObject& asLeft = *fresh.asLeft;
-        const auto& redefinitions = m_journal.redefinitions();
-        const bool rebuilt = std::any_of(redefinitions.begin(), redefinitions.end(), [&](const auto& each) {
+        const bool rebuilt = std::ranges::any_of(m_journal.redefinitions(), [&](const auto& each) {
             return !each.change.after && sameObject(each.change.before, now);
         });
         if (enter(fresh.provenance)) {
@@ -136,11 +134,9 @@ void OriginSplitter::passFreshTables() {
             }
             m_next.add(SchemaChange{std::nullopt, asLeft});
             for (const SchemaObject& object : rebuilt ? m_schema.others : std::vector<SchemaObject>()) {
-                const SchemaChange create{std::nullopt, object};
-                if (sql::sameName(object.table, name) &&
-                    std::none_of(m_net.begin(), m_net.end(),
-                                 [&](const SchemaChange& net) { return sameObject(net.after, object); })) {
-                    m_net.push_back(create);
+                const auto creates = [&](const SchemaChange& net) { return sameObject(net.after, object); };
+                if (sql::sameName(object.table, name) && std::ranges::none_of(m_net, creates)) {
+                    m_net.push_back({std::nullopt, object});
                 }
             }
         }

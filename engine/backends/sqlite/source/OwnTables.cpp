@@ -17,8 +17,7 @@ TagRows tagsIn(const std::vector<RowSpan>& spans, const DatabaseImage& image) {
         const TreePage page(image, span.page);
         for (std::uint32_t i = span.first; i < span.end; ++i) {
             const Row& row = reader.read(image, page.row(i));
-            const auto text =
-                std::find_if(row.begin(), row.end(), [](const Value& value) { return value.type == ValueType::Text; });
+            const auto text = std::ranges::find(row, ValueType::Text, &Value::type);
             tags.emplace_back(page.row(i).rowid, text != row.end() ? text->bytes : "");
         }
     }
@@ -78,14 +77,13 @@ std::map<StreamId, Scn> OwnTables::completeStreams() const {
 std::string tagIn(const TreeChange& change, const DatabaseImage& before, const DatabaseImage& after) {
     TagRows old = tagsIn(change.before, before);
     const TagRows now = tagsIn(change.after, after);
-    const bool moved = !std::equal(change.before.begin(), change.before.end(), change.after.begin(), change.after.end(),
-                                   [](const RowSpan& left, const RowSpan& right) { return left.page == right.page; });
-    if (old == now && !now.empty() && !moved) {
+    const bool moved = !std::ranges::equal(change.before, change.after, {}, &RowSpan::page, &RowSpan::page);
+    if (old == now && !now.empty() && !moved) { // The commit deleted the last tag, and inserted the same again.
         return now.back().second;
-    } // The commit deleted the last tag, and inserted the same again.
-    std::sort(old.begin(), old.end());
-    const auto added = std::find_if(now.rbegin(), now.rend(),
-                                    [&](const auto& row) { return !std::binary_search(old.begin(), old.end(), row); });
+    }
+    std::ranges::sort(old);
+    const auto added =
+        std::find_if(now.rbegin(), now.rend(), [&](const auto& row) { return !std::ranges::binary_search(old, row); });
     return added != now.rend() ? added->second : "";
 }
 

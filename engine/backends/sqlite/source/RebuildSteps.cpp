@@ -25,9 +25,8 @@ bool isEmpty(const DatabaseImage& image, PageNumber root) {
 
 /// The names of the tables that only `one` has.
 std::vector<std::string> tablesOnlyIn(const Schema& one, const Schema& other) {
-    std::vector<std::string> names;
-    std::copy_if(one.tableOrder.begin(), one.tableOrder.end(), std::back_inserter(names),
-                 [&](const std::string& name) { return !other.tables.contains(name); });
+    std::vector<std::string> names = one.tableOrder;
+    std::erase_if(names, [&](const std::string& name) { return other.tables.contains(name); });
     return names;
 }
 
@@ -118,9 +117,7 @@ std::optional<RebuildSteps> rebuildStepsIn(const std::deque<WalCommit>& commits,
         return stepsThatReplaceTable(commits, first, miner, shadow);
     }
     const auto keepsToTables = [&](const WalCommit& commit) {
-        const std::set<std::string> written = miner.tablesWrittenBy(commit);
-        return commit.pageSize == shadow.pageSize() &&
-               std::includes(tables.begin(), tables.end(), written.begin(), written.end());
+        return commit.pageSize == shadow.pageSize() && std::ranges::includes(tables, miner.tablesWrittenBy(commit));
     };
     if (!keepsToTables(steps.merged)) {
         return std::nullopt;

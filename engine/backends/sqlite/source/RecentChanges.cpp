@@ -37,23 +37,6 @@ void RecentChanges::Recorder::add(const SchemaChange& change) {
     m_next.add(change);
 }
 
-RecentChanges::RecentChanges(ByteReader& in) {
-    m_rows.resize(in.index(capacity + 1));
-    for (RowHistory& row : m_rows) {
-        row = {in.fixed(), in.fixed(), in.fixed(), in.fixed(), in.flag()};
-    }
-}
-
-void RecentChanges::write(ByteWriter& out) const {
-    out.number(m_rows.size());
-    for (const RowHistory& row : m_rows) {
-        for (const std::uint64_t hash : {row.identity, row.first, row.previous, row.current}) {
-            out.fixed(hash);
-        }
-        out.byte(row.recurs ? 1 : 0);
-    }
-}
-
 std::uint64_t RecentChanges::identityOf(const RowChange& change) {
     const Row& row = change.before.empty() ? change.after : change.before;
     const std::vector<std::size_t>& key = change.table->key();
@@ -78,9 +61,7 @@ std::uint64_t RecentChanges::hashOfRow(const Row& row) {
 void RecentChanges::noteRow(const RowChange& change) {
     const std::uint64_t before = hashOfRow(change.before);
     RowHistory row{identityOf(change), before, before, hashOfRow(change.after)};
-    const auto known = std::find_if(m_rows.begin(), m_rows.end(),
-                                    [&](const RowHistory& other) { return other.identity == row.identity; });
-    if (known != m_rows.end()) {
+    if (const auto known = std::ranges::find(m_rows, row.identity, &RowHistory::identity); known != m_rows.end()) {
         row.first = known->first;
         row.recurs = known->recurs || row.current == known->first || row.current == known->previous;
         m_rows.erase(known);

@@ -38,9 +38,10 @@ public:
         int m_recorded = 0;
     };
 
-    RecentChanges() = default;
-    explicit RecentChanges(ByteReader& in);
-    void write(ByteWriter& out) const;
+    friend void members(auto& io, RecentChanges& recent) {
+        code(io, recent.m_rows);
+        ByteReader::failIf(recent.m_rows.size() > capacity);
+    }
 
     /// Oldest first.
     [[nodiscard]] const std::vector<RowHistory>& rows() const { return m_rows; }

@@ -18,9 +18,8 @@ std::uint64_t rowsIn(const std::vector<RowSpan>& spans) {
 }
 
 /// Pairs the unmatched items of two lists that are equal under `keyOf`. An item with no key stays unmatched.
-template <typename Item, typename KeyOf>
-void pairUp(std::vector<Item>& left, std::vector<Item>& right, const KeyOf& keyOf) {
-    const auto sorted = [&](const std::vector<Item>& items) {
+void pairUp(auto& left, auto& right, const auto& keyOf) {
+    const auto sorted = [&](const auto& items) {
         std::vector<std::uint32_t> order;
         for (std::uint32_t i = 0; i < items.size(); ++i) {
             if (items[i].partner == unmatched && keyOf(items[i])) {
@@ -164,8 +163,7 @@ void RowDiff::trimEqualEnds(TreeChange& change) const {
 
 /// Visits each old and new row, except those that are the same record under the same rowid. Rows that share a rowid
 /// come together; otherwise one of the two is null.
-template <typename Visit>
-void RowDiff::forEachUnequal(const TreeChange& change, const Visit& visit) {
+void RowDiff::forEachUnequal(const TreeChange& change, const auto& visit) {
     Cursor old(m_before.image(), change.before, !m_table.wasWithoutRowid);
     Cursor now(m_after.image(), change.after, !m_table.withoutRowid);
     while (!old.done() || !now.done()) {
@@ -235,12 +233,8 @@ RowDiff::Candidate RowDiff::candidateOf(RowReader& reader, const Cursor& cursor)
         }
     }
     const XXH128_hash_t hash = XXH3_128bits(m_identity.view().data(), m_identity.size());
-    return {{hash.high64, hash.low64},
-            cursor.cell().rowid,
-            cursor.cell().page,
-            unmatched,
-            static_cast<std::uint16_t>(cursor.index()),
-            keyed};
+    const auto index = static_cast<std::uint16_t>(cursor.index());
+    return {{hash.high64, hash.low64}, cursor.cell().rowid, cursor.cell().page, unmatched, index, keyed};
 }
 
 void RowDiff::matchByIdentity(const TreeChange& change, std::uint64_t pass, std::uint64_t passes, bool skipInPlace) {

@@ -38,8 +38,7 @@ private:
     [[nodiscard]] bool bothHaveRowids() const { return !m_table.withoutRowid && !m_table.wasWithoutRowid; }
     [[nodiscard]] bool same(const TreeCell& before, const TreeCell& after) const;
     void trimEqualEnds(TreeChange& change) const;
-    template <typename Visit>
-    void forEachUnequal(const TreeChange& change, const Visit& visit);
+    void forEachUnequal(const TreeChange& change, const auto& visit);
     Candidate candidateOf(RowReader& reader, const Cursor& cursor);
     bool staysInPlace(const Cursor* old, const Cursor* now);
     void matchByIdentity(const TreeChange& change, std::uint64_t pass, std::uint64_t passes, bool skipInPlace);

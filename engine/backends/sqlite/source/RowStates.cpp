@@ -12,15 +12,13 @@ RowStates::RowStates() {
 
 void RowStates::follow(const TableShape& table, const Row& row) {
     m_tables[static_cast<std::int64_t>(table.id())] = &table;
-    m_scratch.cached("INSERT OR IGNORE INTO state(identity, shape) VALUES (?, ?)")
-        .with(Value::ofBlob(identityOf(table, row)), table.id())
-        .run();
+    sql::runCached(m_scratch, "INSERT OR IGNORE INTO state(identity, shape) VALUES (?, ?)",
+                   Value::ofBlob(identityOf(table, row)), table.id());
 }
 
 bool RowStates::countNet(const TableShape& table, const Row& row, int count) {
-    m_scratch.cached("UPDATE state SET count = count + ?2, row = iif(?2 > 0, ?3, row) WHERE identity = ?1")
-        .with(Value::ofBlob(identityOf(table, row)), count, Value::ofBlob(StoredRow::bytesOf(row)))
-        .run();
+    sql::runCached(m_scratch, "UPDATE state SET count = count + ?2, row = iif(?2 > 0, ?3, row) WHERE identity = ?1",
+                   Value::ofBlob(identityOf(table, row)), count, Value::ofBlob(StoredRow::bytesOf(row)));
     return m_scratch.changes() > 0;
 }
 
@@ -28,11 +26,10 @@ void RowStates::countFinal(const TableShape& table, const Row& row, bool fresh) 
     if (fresh) {
         follow(table, row);
     }
-    m_scratch
-        .cached("UPDATE state SET count = count + NOT ?2, row = coalesce(row, ?3), final_count = final_count + 1, "
-                "final_row = ?3 WHERE identity = ?1")
-        .with(Value::ofBlob(identityOf(table, row)), fresh, Value::ofBlob(StoredRow::bytesOf(row)))
-        .run();
+    sql::runCached(m_scratch,
+                   "UPDATE state SET count = count + NOT ?2, row = coalesce(row, ?3), final_count = final_count + 1, "
+                   "final_row = ?3 WHERE identity = ?1",
+                   Value::ofBlob(identityOf(table, row)), fresh, Value::ofBlob(StoredRow::bytesOf(row)));
 }
 
 void RowStates::bringTo(const TableShape& table, std::string_view held, std::int64_t heldCount, const Row& wanted,
@@ -65,9 +62,8 @@ void RowStates::take(const RowChange& change, const Report& report) {
                                                                     : state.integer(0);
         bringTo(table, state.blob(1), state.integer(0), *row, needed, report);
         state.reset();
-        m_scratch.cached("UPDATE state SET count = ?, row = ? WHERE identity = ?")
-            .with(needed + (old ? -1 : 1), Value::ofBlob(StoredRow::bytesOf(*row)), Value::ofBlob(identity))
-            .run();
+        sql::runCached(m_scratch, "UPDATE state SET count = ?, row = ? WHERE identity = ?", needed + (old ? -1 : 1),
+                       Value::ofBlob(StoredRow::bytesOf(*row)), Value::ofBlob(identity));
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/backends/sqlite/schema/TableLayout.h"
-#include "engine/base/Sqlite.h"
+#include "engine/base/SqlQueries.h"
 
 #include <functional>
 

@@ -61,7 +61,7 @@ TagLossDetector::TagLossDetector(const DatabaseImage& before, const Schema& sche
     if (!m_before.exists || m_before.hash != 0 || net.pageSize != before.pageSize()) {
         return;
     }
-    m_deletesLeaveRemains = std::any_of(net.pages.begin(), net.pages.end(), [&](const auto& written) {
+    m_deletesLeaveRemains = std::ranges::any_of(net.pages, [&](const auto& written) {
         const auto& [number, image] = written;
         return number > 1 && map.isTreePage(number) &&
                hasRemains(TreePage(before, number), image.load(net.pageSize).get(), before.usableSize());

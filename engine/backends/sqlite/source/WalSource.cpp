@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t bytesPerBatch = 24U << 20U;
 constexpr std::size_t bytesPerScan = 1U << 20U;
 /// How long the steps of a rebuild wait for the next one.
-constexpr auto patienceForStep = std::chrono::seconds(3);
+constexpr Duration patienceForStep = 3s;
 
 } // namespace
 
@@ -136,7 +136,7 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
 
 /// Makes one commit of the steps of a rebuild that come next. Returns false where they are to wait for more.
 bool WalSource::mergeRebuildSteps() {
-    const auto now = std::chrono::steady_clock::now();
+    const auto now = Steady::now();
     const bool mayWait = !m_taken.lost && m_context.lookIsAwaited && !m_context.lookIsAwaited();
     const bool unchanged = m_heldSteps && m_heldSteps->first == m_taken.commits.size();
     if (mayWait && unchanged && now - m_heldSteps->second < patienceForStep) {
@@ -168,19 +168,18 @@ void WalSource::mineCommit(const WalCommit& commit, ChangeSink& sink, Mined& min
 
 /// A restore by the backup API is a commit like any other. It counts as a catch-up, so that it can be held.
 void WalSource::mineRewrite(const WalCommit& commit, ChangeSink& sink, Mined& mined) {
-    const bool keptPage = commit.pageSize == m_shadow.pageSize() &&
-                          std::any_of(commit.pages.begin(), commit.pages.end(), [&](const auto& written) {
-                              return m_miner.map().owned(written.first) &&
-                                     std::memcmp(m_shadow.page(written.first).get(),
-                                                 written.second.load(commit.pageSize).get(), commit.pageSize) == 0;
-                          });
+    const auto isAsItWas = [&](const auto& written) {
+        const auto& [number, image] = written;
+        return m_miner.map().owned(number) &&
+               std::memcmp(m_shadow.page(number).get(), image.load(commit.pageSize).get(), commit.pageSize) == 0;
+    };
+    const bool keptPage = commit.pageSize == m_shadow.pageSize() && std::ranges::any_of(commit.pages, isAsItWas);
     RecentChanges::Recorder recorder(m_state.recent, sink);
     RestoreEvidence evidence(m_shadow.image(), m_miner.schema(), m_state.recent, recorder);
     const Miner::Outcome outcome = m_miner.mine(commit, evidence);
     mined.mixed = outcome.mixed;
-    if (evidence.commitWentBack(m_shadow.image(),
-                                keptPage ||
-                                    m_pastStates.find(m_miner.map().digest(), m_shadow.image().pageCount()).once)) {
+    const DatabaseImage after = m_shadow.image();
+    if (evidence.commitWentBack(after, keptPage || m_pastStates.find(m_miner.map().digest(), after.pageCount()).once)) {
         mined.catchUp = true;
         mined.cause = GapCause::Restored;
         mined.droppedRows = outcome.droppedRows;
@@ -188,8 +187,8 @@ void WalSource::mineRewrite(const WalCommit& commit, ChangeSink& sink, Mined& mi
 }
 
 bool WalSource::equalsShadow(const WalCommit& file) {
-    return std::none_of(file.pages.begin(), file.pages.end(),
-                        [&](const auto& differing) { return m_miner.map().owned(differing.first); }) &&
+    return std::ranges::none_of(file.pages,
+                                [&](const auto& differing) { return m_miner.map().owned(differing.first); }) &&
            file.pageCount == m_shadow.image().pageCount();
 }
 
@@ -220,8 +219,7 @@ Source::Mined WalSource::catchUp(WalCommit net, ChangeSink& sink) {
         if (fileWasReplaced() ||
             (m_state.diskAddress != 0 && m_state.diskAddress != diskAddressOf(m_tailer->database()))) {
             mined.cause = GapCause::Replaced;
-        } else if (evidence.gapWentBack(after,
-                                        m_pastStates.find(m_miner.map().digest(), m_shadow.image().pageCount()))) {
+        } else if (evidence.gapWentBack(after, m_pastStates.find(m_miner.map().digest(), after.pageCount()))) {
             mined.cause = GapCause::Restored;
         }
     } else {
@@ -289,13 +287,10 @@ std::vector<std::string> WalSource::copy(const std::vector<std::string>& tables,
 
 std::vector<SchemaObject> WalSource::definitions() const {
     const Schema& schema = m_miner.latestSchema();
-    std::vector<SchemaObject> objects;
-    objects.reserve(schema.tableOrder.size());
-    for (const std::string& name : schema.tableOrder) {
-        objects.push_back(schema.tables.at(name).layout->object);
-    }
-    std::copy_if(schema.others.begin(), schema.others.end(), std::back_inserter(objects),
-                 [](const SchemaObject& object) { return object.type != ObjectType::Index; });
+    std::vector<SchemaObject> objects =
+        mapEach(schema.tableOrder, [&](const std::string& name) { return schema.tables.at(name).layout->object; });
+    std::ranges::copy_if(schema.others, std::back_inserter(objects),
+                         [](const SchemaObject& object) { return object.type != ObjectType::Index; });
     return objects;
 }
 

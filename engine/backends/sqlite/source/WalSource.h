@@ -51,7 +51,7 @@ private:
     bool m_gap = false; ///< The tailer does not continue from the last mined commit.
     WalTailer::Taken m_taken;
     /// While the commits that were taken are an unfinished rebuild: how many they are, and since when.
-    std::optional<std::pair<std::size_t, std::chrono::steady_clock::time_point>> m_heldSteps;
+    std::optional<std::pair<std::size_t, Steady::time_point>> m_heldSteps;
 };
 
 } // namespace redoweave::sqlite
