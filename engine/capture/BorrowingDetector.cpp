@@ -25,10 +25,8 @@ bool isDate(std::string_view text) {
 std::string writtenTo(const ChangeSample& sample, const ChangeSample::Change& change, std::size_t column) {
     const Row& before = change.before.values();
     const Value& value = change.after.values()[column];
-    const bool written =
-        before.empty()
-            ? sql::isAmong(sample.columns[column], sample.newColumns)
-            : before[column] != value && (sample.wholeRows || sql::isAmong(sample.columns[column], sample.newColumns));
+    const bool isNew = sql::isAmong(sample.columns[column], sample.newColumns);
+    const bool written = before.empty() ? isNew : before[column] != value && (sample.wholeRows || isNew);
     return written && isDistinctive(value) ? comparableFormOf(value) : std::string();
 }
 
@@ -233,9 +231,14 @@ bool recursByChance(const std::string& column, const std::string& form) {
     return isDate(form) || unixTime || sql::fits(column, "*id");
 }
 
-bool ChangeSample::hasDistinctiveValue(std::size_t column) const {
-    return std::ranges::any_of(changes,
-                               [&](const Change& change) { return isDistinctive(change.after.values()[column]); });
+std::set<std::size_t> ChangeSample::distinctiveColumns() const {
+    std::set<std::size_t> found;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        if (std::ranges::any_of(changes, [&](const Change& row) { return isDistinctive(row.after.values()[i]); })) {
+            found.insert(i);
+        }
+    }
+    return found;
 }
 
 std::vector<std::string> ChangeSample::filledColumns() const {
@@ -316,11 +319,10 @@ std::vector<Borrowing> borrowingsFromVanished(const ProtectedTable& original, co
     const DownstreamRules::Hidden& hidden = original.hidden;
     const Names names = namesOf(hidden, hidden.table ? columnNamesOf(original.table)
                                                      : Names(hidden.columns.begin(), hidden.columns.end()));
-    std::vector<Borrowing> found;
-    for (const std::string& column : names.empty() ? Names() : columns) {
-        found.push_back({Kind::Values, column, hidden.names, names});
-    }
-    return found;
+    const auto borrowingBy = [&](const std::string& name) {
+        return Borrowing{Kind::Values, name, hidden.names, names};
+    };
+    return names.empty() ? std::vector<Borrowing>() : mapEach(columns, borrowingBy);
 }
 
 std::vector<Borrowing> borrowingsOfIndex(const SchemaObject& index, const std::vector<SchemaObject>& objects,

@@ -40,7 +40,7 @@ struct ChangeSample {
     bool wholeRows = false;              ///< The rows may all be another table's.
     std::vector<Change> changes;
 
-    [[nodiscard]] bool hasDistinctiveValue(std::size_t column) const;
+    [[nodiscard]] std::set<std::size_t> distinctiveColumns() const; ///< Those in which any row has such a value.
     /// The new columns that have been given a distinctive value.
     [[nodiscard]] std::vector<std::string> filledColumns() const;
     /// The largest number of different distinctive values that any one column has been given.

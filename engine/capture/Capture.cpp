@@ -1,7 +1,6 @@
 #include "engine/capture/Capture.h"
 
 #include "engine/base/notices/Comparisons.h"
-#include "engine/base/notices/Gaps.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/platform/File.h"

@@ -36,13 +36,7 @@ bool couldMatch(const Rule& rule, const CatchUpSink& changes) {
 std::vector<Rule> tagRulesAfter(const Topology& topology, const std::vector<Route>& routes,
                                 const CaptureSpec& capture) {
     std::vector<Rule> found;
-    const auto collect = [&](const std::vector<Rule>& rules) {
-        for (const Rule& rule : rules) {
-            if (rule.tag && !contains(found, rule)) {
-                found.push_back(rule);
-            }
-        }
-    };
+    const auto isNew = [&](const Rule& rule) { return rule.tag && !contains(found, rule); };
     const bool forwarded = std::ranges::count(topology.nodes, Forward::Apply, &NodeSpec::forward) > 0;
     const std::set<std::string> fed = forwarded ? nodesFedBy(topology, routes, capture.node) : std::set<std::string>();
     const auto recaptures = [&](const Route& route) {
@@ -52,8 +46,8 @@ std::vector<Rule> tagRulesAfter(const Topology& topology, const std::vector<Rout
     for (const Route& route : routes) {
         if (route.capture == capture.name || (!fed.empty() && recaptures(route))) {
             for (const ElementRules& element : rulesOn(topology, route)) {
-                collect(element.include.value_or(std::vector<Rule>()));
-                collect(element.exclude);
+                std::ranges::copy_if(element.include.value_or(std::vector<Rule>()), std::back_inserter(found), isNew);
+                std::ranges::copy_if(element.exclude, std::back_inserter(found), isNew);
             }
         }
     }

@@ -258,8 +258,9 @@ void SchemaTracker::add(const SchemaChange& change) {
 /// A rule that renames a table cannot serve both the table that once had the name and `heir`, which takes it. From now
 /// on the first counts as a copy of the second.
 void SchemaTracker::releaseFormerName(const SchemaObject& heir) {
-    for (const std::string& name : m_identities.tablesOnceNamed(heir.name)) {
-        const SchemaObject* definition = named(m_definitions, name);
+    for (const std::string& name : keysOf(m_identities.ancestries())) {
+        const bool hadName = sql::isAmong(heir.name, m_identities.ancestries().at(name).formerNames);
+        const SchemaObject* definition = hadName ? named(m_definitions, name) : nullptr;
         if (definition == nullptr) {
             continue;
         }
@@ -342,12 +343,7 @@ void SchemaTracker::releaseHeldRows() {
     }
     sample.table = m_identities.stamped(sample.table);
     if (m_held.size() == rowsSampled) {
-        std::set<std::size_t>& searched = m_searched[m_heldShape.name()];
-        for (std::size_t i = 0; i < sample.columns.size(); ++i) {
-            if (sample.hasDistinctiveValue(i)) {
-                searched.insert(i);
-            }
-        }
+        m_searched[m_heldShape.name()].merge(sample.distinctiveColumns());
     }
     search(std::move(sample));
     for (HeldRow& row : std::exchange(m_held, {})) {
@@ -412,10 +408,8 @@ void SchemaTracker::search(ChangeSample sample) {
     }
     if (known != nullptr && searching) {
         unsearched.empty = false;
-        for (std::size_t i = 0; backfill && i < sample.columns.size(); ++i) {
-            if (sample.hasDistinctiveValue(i)) {
-                std::erase(unsearched.columns, sample.columns[i]);
-            }
+        for (const std::size_t column : backfill ? sample.distinctiveColumns() : std::set<std::size_t>()) {
+            std::erase(unsearched.columns, sample.columns[column]);
         }
         m_identities.setUnsearched(name, std::move(unsearched));
     }

@@ -75,11 +75,8 @@ void members(auto& io, DownstreamRules::Guard& guard) {
 }
 
 void TableIdentities::UnsearchedColumns::beginScan(Time now) {
-    for (const std::string& column : columns) {
-        if (!sql::isAmong(column, scanned)) {
-            scanned.push_back(column);
-        }
-    }
+    const auto isNew = [this](const std::string& column) { return !sql::isAmong(column, scanned); };
+    std::ranges::copy_if(columns, std::back_inserter(scanned), isNew);
     scannedUntil = now + scanLength;
     wasNew = wasNew || empty;
 }
@@ -113,16 +110,6 @@ void TableIdentities::store(const std::string& key, Ancestry ancestry) {
         m_ancestries[key] = std::move(ancestry);
         ++m_generation;
     }
-}
-
-std::vector<std::string> TableIdentities::tablesOnceNamed(const std::string& name) const {
-    std::vector<std::string> tables;
-    for (const auto& [table, ancestry] : m_ancestries) {
-        if (sql::isAmong(name, ancestry.formerNames)) {
-            tables.push_back(table);
-        }
-    }
-    return tables;
 }
 
 void TableIdentities::forgetFormerName(const std::string& table, const std::string& name) {

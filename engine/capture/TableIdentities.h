@@ -38,7 +38,6 @@ public:
     [[nodiscard]] SchemaObject stamped(SchemaObject object) const;
     /// Records a schema change, and returns it stamped with the ancestries before and after it.
     SchemaChange follow(SchemaChange change, const DownstreamRules& downstream);
-    [[nodiscard]] std::vector<std::string> tablesOnceNamed(const std::string& name) const;
     void forgetFormerName(const std::string& table, const std::string& name);
     /// Returns false if the object had this borrowing already.
     bool addBorrowing(const SchemaObject& object, const Borrowing& borrowing);

@@ -53,9 +53,8 @@ void withViewsDropped(Connection& connection, const std::string& table, const st
         // A materialised view is computed again, which must not be from a table that has been emptied for a copy.
         const char* filled = connection.run("SELECT FROM " + table + " LIMIT 1").empty() ? "f" : "t";
         QueryResult users = connection.run(viewsOnColumn, {table, clipped(column), filled});
-        for (const ResultRow& policy : connection.run(policiesOnColumn, {table, clipped(column)})) {
-            users.rows.push_back(policy);
-        }
+        const QueryResult policies = connection.run(policiesOnColumn, {table, clipped(column)});
+        users.rows.insert(users.rows.end(), policies.begin(), policies.end());
         for (auto user = users.rows.rbegin(); user != users.rows.rend(); ++user) {
             connection.run(user->text(0));
         }

@@ -25,9 +25,8 @@ std::string asideStemOf(const std::string& name) {
 bool carriesOwnObjects(Connection& connection, const SchemaObject& table) {
     const std::string name = sqlNameOf(table.schema, table.name);
     std::vector<std::string> known = columnNamesOf(table);
-    for (const GeneratedColumn& column : table.native.value_or(NativeObject()).generated) {
-        known.push_back(column.name);
-    }
+    std::ranges::transform(table.native.value_or(NativeObject()).generated, std::back_inserter(known),
+                           &GeneratedColumn::name);
     std::ranges::transform(known, known.begin(), clipped);
     const QueryResult columns = connection.run(
         "SELECT attname FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped", {name});

@@ -23,10 +23,10 @@ void appendEscaped(std::string& out, std::string_view text) {
 
 /// One array parameter for each of a statement's slots, with an element for each request.
 Parameters arraysOf(const std::vector<const RowRequest*>& requests, const std::vector<std::size_t>& slots) {
-    std::vector<std::string> arrays(slots.size());
+    Parameters arrays(slots.size(), std::string());
     for (const RowRequest* request : requests) {
         for (std::size_t i = 0; i < slots.size(); ++i) {
-            std::string& array = arrays[i];
+            std::string& array = *arrays[i];
             array += array.empty() ? '{' : ',';
             if (const std::optional<std::string>& text = request->texts[slots[i]]) {
                 appendEscaped<'\\', '"'>(array += '"', *text);
@@ -36,11 +36,10 @@ Parameters arraysOf(const std::vector<const RowRequest*>& requests, const std::v
             }
         }
     }
-    Parameters parameters;
-    for (std::string& array : arrays) {
-        parameters.emplace_back(std::move(array += '}'));
+    for (std::optional<std::string>& array : arrays) {
+        *array += '}';
     }
-    return parameters;
+    return arrays;
 }
 
 template <typename Work>
@@ -107,7 +106,7 @@ void SetWriter::keep(Requests& requests, RowRequest request) {
 }
 
 bool SetWriter::addInsert(const Row& row, WriteMode writeMode) {
-    const bool copied = writeMode == WriteMode::Copy || writeMode == WriteMode::Replace;
+    const bool copied = isCopy(writeMode);
     const bool fresh = copied && m_writer.found() != Bookkeeping::Found::Rows;
     const bool unique = m_sql.keyEnforced() && identifies(m_writer.key(), row);
     const bool merged =

@@ -7,7 +7,6 @@
 #include "engine/backends/postgres/target/DependentViews.h"
 #include "engine/base/ScratchDatabase.h"
 #include "engine/base/SqlText.h"
-#include "engine/model/StoredRow.h"
 #include "engine/model/ValueText.h"
 #include "engine/spi/dialect/ColumnFallback.h"
 #include "engine/spi/dialect/ParsableTable.h"

@@ -180,6 +180,10 @@ std::string TableSql::value(std::size_t column, bool old, bool full) const {
     return fmt::format("CAST(v.p{} AS {})", old ? column : count() + column, full ? type.fullName : type.name);
 }
 
+std::string TableSql::shapeColumns(const char* prefix) const {
+    return joinedOver(m_shape.columns().size(), ", ", [&](std::size_t i) { return prefix + m_columns[i].quoted; });
+}
+
 std::string TableSql::equality(std::size_t column) const {
     const ColumnInfo& known = m_columns[column];
     return fmt::format("t.{}{} {} {}", known.quoted, known.domain ? "::" + known.type.name : "", known.type.equals,
@@ -235,8 +239,6 @@ std::string TableSql::clashCondition(const Uses& uses) const {
 std::string TableSql::textOf(Verb verb, const Uses& uses, Scope scope, const std::string& source) const {
     const auto assigned = [&](std::size_t i) { return i < uses.size() && has(uses, i, Assigned); };
     const auto list = [&](const auto& textOf) { return joinedOver(count(), ", ", textOf); };
-    const std::string shown =
-        joinedOver(m_shape.columns().size(), ", ", [&](std::size_t i) { return "t." + m_columns[i].quoted; });
     const std::string names = list([&](std::size_t i) { return assigned(i) ? m_columns[i].quoted : ""; });
     const std::string values = list([&](std::size_t i) { return assigned(i) ? value(i, false) : ""; });
     const std::string updated = list([&](std::size_t i) {
@@ -272,7 +274,7 @@ std::string TableSql::textOf(Verb verb, const Uses& uses, Scope scope, const std
         return fmt::format("SELECT md5(ROW({})::text) FROM {}",
                            list([&](std::size_t i) { return assigned(i) ? value(i, false, true) : ""; }), source);
     default:
-        return fmt::format("SELECT {} FROM {} t, {} WHERE {}", shown, m_rows, source,
+        return fmt::format("SELECT {} FROM {} t, {} WHERE {}", shapeColumns("t."), m_rows, source,
                            verb == Verb::Fetch ? where + " LIMIT 2" : clashCondition(uses));
     }
 }
@@ -308,16 +310,13 @@ const TableSql::Statement& TableSql::statement(Verb verb, const Uses& uses, Scop
 }
 
 std::string TableSql::copy() const {
-    const std::string names =
-        joinedOver(m_shape.columns().size(), ", ", [&](std::size_t i) { return m_columns[i].quoted; });
-    return fmt::format("COPY {}({}) FROM STDIN", m_table, names);
+    return fmt::format("COPY {}({}) FROM STDIN", m_table, shapeColumns(""));
 }
 
 std::string TableSql::hashes() const {
     const std::vector<std::size_t>& key = m_shape.key();
-    return fmt::format("SELECT md5(ROW({})::text) FROM {} WHERE {}",
-                       joinedOver(m_shape.columns().size(), ", ", [&](std::size_t i) { return m_columns[i].quoted; }),
-                       m_rows, key.empty() ? "true" : joinedOver(key.size(), " OR ", [&](std::size_t i) {
+    return fmt::format("SELECT md5(ROW({})::text) FROM {} WHERE {}", shapeColumns(""), m_rows,
+                       key.empty() ? "true" : joinedOver(key.size(), " OR ", [&](std::size_t i) {
                            return m_columns[key[i]].quoted + " IS NULL";
                        }));
 }

@@ -91,6 +91,7 @@ private:
                      const std::vector<std::string>& names);
     void findKey(Connection& connection, const TableShape& shape, const ApplySpec& apply);
     [[nodiscard]] std::string value(std::size_t column, bool old, bool full = false) const;
+    [[nodiscard]] std::string shapeColumns(const char* prefix) const;
     [[nodiscard]] std::string equality(std::size_t column) const;
     [[nodiscard]] std::string condition(const Uses& uses) const;
     [[nodiscard]] std::string clashCondition(const Uses& uses) const;

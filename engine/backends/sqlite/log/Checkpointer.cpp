@@ -3,7 +3,6 @@
 #include "engine/backends/sqlite/Notices.h"
 #include "engine/base/Error.h"
 
-#include <array>
 #include <bit>
 #include <map>
 #include <thread>

@@ -1,7 +1,6 @@
 #include "engine/backends/sqlite/log/LiveDatabase.h"
 
 #include "engine/backends/sqlite/Notices.h"
-#include "engine/base/Sqlite.h"
 #include "engine/base/notices/Storage.h"
 
 #include <sqlite3.h>
@@ -9,24 +8,11 @@
 #include <array>
 
 namespace redoweave::sqlite {
-namespace {
-
-/// A connection that has read, so that the -wal and -shm files exist and are in order.
-sql::Database connect(const std::filesystem::path& file) {
-    sql::Database connection(file, sql::Open::ReadWrite);
-    sqlite3_db_config(connection.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
-    connection.setBusyTimeout(500ms);
-    connection.integer("PRAGMA schema_version");
-    return connection;
-}
-
-} // namespace
-
 LiveDatabase::LiveDatabase(const std::filesystem::path& file, bool switchToWal)
     : m_named(file), m_path(std::filesystem::canonical(file)) {
     m_database.emplace(m_path, File::Mode::Read);
     if (!inWalMode()) {
-        sql::Database connection = connect(m_path); // Throws the right error for a file that is no database.
+        sql::Database connection = connect(); // Throws the right error for a file that is no database.
         if (switchToWal) {
             connection.execute("PRAGMA journal_mode = WAL");
         }
@@ -37,7 +23,7 @@ LiveDatabase::LiveDatabase(const std::filesystem::path& file, bool switchToWal)
     }
     // Joining a live -shm file takes no lock that the application could meet. Only a dead one needs SQLite.
     if (!joinShm()) {
-        const sql::Database connection = connect(m_path);
+        const sql::Database connection = connect();
         if (!joinShm()) {
             throw Error(notices::logUnreadable(m_path));
         }
@@ -82,8 +68,12 @@ std::optional<WalIndex> LiveDatabase::index() const {
     return parseWalIndex({bytes.data(), m_shm->file().read(0, bytes)});
 }
 
-void LiveDatabase::recover() const {
-    connect(m_path);
+sql::Database LiveDatabase::connect() const {
+    sql::Database connection(m_path, sql::Open::ReadWrite);
+    sqlite3_db_config(connection.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+    connection.setBusyTimeout(500ms);
+    connection.integer("PRAGMA schema_version");
+    return connection;
 }
 
 bool LiveDatabase::trySlot(int slot, Lock lock) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/backends/sqlite/log/WalFormat.h"
+#include "engine/base/Sqlite.h"
 #include "engine/platform/LockableFile.h"
 
 namespace redoweave::sqlite {
@@ -15,8 +16,8 @@ public:
 
     [[nodiscard]] std::optional<WalIndex> index() const; ///< Nothing while the -shm header is half written.
     [[nodiscard]] FrameHeader frameHeader(std::uint32_t frame, std::uint32_t pageSize) const; ///< Zeroes past the end.
-    /// Has SQLite rebuild the -shm file, as any connection does after a writer died halfway through its header.
-    void recover() const;
+    /// A connection that has read. SQLite has then made the -wal and -shm files, or mended a half-written header.
+    sql::Database connect() const;
 
     bool trySlot(int slot, Lock lock);
     bool waitForSlot(int slot); ///< Blocks for a shared lock. Returns false when a signal ends the wait.

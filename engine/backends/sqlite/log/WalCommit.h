@@ -6,7 +6,6 @@
 #include <atomic>
 #include <memory>
 #include <unordered_map>
-#include <vector>
 
 namespace redoweave::sqlite {
 

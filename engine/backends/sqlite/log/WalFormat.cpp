@@ -24,13 +24,12 @@ void putNative(std::string& bytes, std::size_t offset, auto number) {
 using Checksum = std::array<std::uint32_t, 2>;
 
 Checksum checksumOf(std::string_view copy) {
-    std::uint32_t first = 0;
-    std::uint32_t second = 0;
+    Checksum sums{};
     for (std::size_t offset = 0; offset < 40; offset += 8) {
-        first += native<std::uint32_t>(copy, offset) + second;
-        second += native<std::uint32_t>(copy, offset + 4) + first;
+        sums[0] += native<std::uint32_t>(copy, offset) + sums[1];
+        sums[1] += native<std::uint32_t>(copy, offset + 4) + sums[0];
     }
-    return {first, second};
+    return sums;
 }
 
 } // namespace

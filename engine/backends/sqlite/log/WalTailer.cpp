@@ -59,7 +59,7 @@ WalIndex WalTailer::steadyIndex() const {
             return *index;
         }
         if (attempt == 500) {
-            m_live.recover();
+            m_live.connect(); // A writer has died halfway through the header.
         }
         std::this_thread::sleep_for(attempt < 5 ? 0ms : 1ms);
     }

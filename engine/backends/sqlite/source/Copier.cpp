@@ -56,10 +56,10 @@ std::vector<std::string> copyTables(const DatabaseImage& image, const Schema& sc
     if (tables.empty()) {
         mineHeader({}, image, sink);
     }
-    const std::vector<std::string> others = mapEach(schema.others, &SchemaObject::table);
+    std::vector<std::string> known = schema.tableOrder;
+    std::ranges::transform(schema.others, std::back_inserter(known), &SchemaObject::table);
     std::vector<std::string> unknown = tables;
-    std::erase_if(
-        unknown, [&](const auto& name) { return sql::isAmong(name, schema.tableOrder) || sql::isAmong(name, others); });
+    std::erase_if(unknown, [&](const std::string& table) { return sql::isAmong(table, known); });
     return unknown;
 }
 

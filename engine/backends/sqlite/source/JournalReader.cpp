@@ -43,6 +43,16 @@ JournalReader::JournalReader(const DatabaseImage& image, const Schema& schema, s
                schema.tables.contains(change.before->name) && schema.tables.contains(change.after->name);
     };
     m_complete = m_complete && reached == to && std::ranges::none_of(m_redefinitions, rotates);
+    // Follows each table that an apply created through the later changes.
+    for (auto first = m_redefinitions.begin(); first != m_redefinitions.end(); ++first) {
+        const std::optional<SchemaObject>* table = &first->change.after;
+        for (auto later = std::next(first); later != m_redefinitions.end() && table->has_value(); ++later) {
+            table = isTable(later->change.before, (*table)->name) ? &later->change.after : table;
+        }
+        if (!first->change.before && table->has_value() && (*table)->type == ObjectType::Table) {
+            m_creations[(*table)->name] = {&**table, &first->provenance};
+        }
+    }
 }
 
 void JournalReader::forEachEntry(
@@ -59,29 +69,8 @@ void JournalReader::forEachEntry(
     });
 }
 
-const SchemaObject* JournalReader::outcomeOf(std::size_t index) const {
-    const std::optional<SchemaObject>* table = &m_redefinitions[index].change.after;
-    for (std::size_t i = index + 1; i < m_redefinitions.size() && table->has_value(); ++i) {
-        table = isTable(m_redefinitions[i].change.before, (*table)->name) ? &m_redefinitions[i].change.after : table;
-    }
-    return table->has_value() && (*table)->type == ObjectType::Table ? &**table : nullptr;
-}
-
-bool JournalReader::creates(const std::string& table) const {
-    for (std::size_t i = 0; i < m_redefinitions.size(); ++i) {
-        if (const SchemaObject* outcome = m_redefinitions[i].change.before ? nullptr : outcomeOf(i);
-            outcome != nullptr && sql::sameName(outcome->name, table)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-void JournalReader::learn(const SchemaChange& net) {
-    m_net.push_back(net);
-}
-
-JournalReader::Projection JournalReader::projectionOf(const TableShape& shape, std::size_t redefinitionsBefore) const {
+JournalReader::Projection JournalReader::projectionOf(const TableShape& shape, std::size_t redefinitionsBefore,
+                                                      const std::vector<SchemaChange>& net) const {
     std::string table = shape.name();
     std::vector<std::string> names = shape.columns();
     for (std::size_t i = redefinitionsBefore; i < m_redefinitions.size(); ++i) {
@@ -95,17 +84,17 @@ JournalReader::Projection JournalReader::projectionOf(const TableShape& shape, s
     }
     // The application may have renamed the table or its columns since, or rebuilt it.
     std::vector<std::string> renamed = names;
-    for (const SchemaChange& change : m_net) {
+    const auto isIt = [&](const auto& entry) { return sql::sameName(entry.first, table); };
+    for (const SchemaChange& change : net) {
         if (change.before && change.after && (isTable(change.before, table) || isTable(change.after, table))) {
             followAlteration(change, renamed);
             table = change.after->name;
-        } else if (!change.before && isTable(change.after, table) && !creates(table)) {
+        } else if (!change.before && isTable(change.after, table) && std::ranges::none_of(m_creations, isIt)) {
             return {};
         }
     }
 
-    const auto stored = std::find_if(m_schema.tables.begin(), m_schema.tables.end(),
-                                     [&](const auto& entry) { return sql::sameName(entry.first, table); });
+    const auto stored = std::ranges::find_if(m_schema.tables, isIt);
     Projection projection{stored != m_schema.tables.end() ? stored->second.layout.get() : nullptr};
     for (const std::string& column :
          projection.layout != nullptr ? projection.layout->shape.columns() : std::vector<std::string>()) {
@@ -115,14 +104,16 @@ JournalReader::Projection JournalReader::projectionOf(const TableShape& shape, s
     return projection;
 }
 
-void JournalReader::visit(const Visitor& visitor) const {
+void JournalReader::replay(const std::vector<SchemaChange>& net,
+                           const std::function<void(const TransactionHeader&)>& begin,
+                           const std::function<void(const RowChange&)>& add) const {
     std::uint64_t open = 0;
     std::size_t redefinitions = 0;
     std::map<std::pair<std::uint64_t, std::size_t>, Projection> projections;
     const auto project = [&](const RowChange& change) {
         const auto [known, added] = projections.try_emplace({change.table->id(), redefinitions});
         const Projection& projection =
-            added ? known->second = projectionOf(*change.table, redefinitions) : known->second;
+            added ? known->second = projectionOf(*change.table, redefinitions, net) : known->second;
         if (projection.layout == nullptr) {
             return;
         }
@@ -138,7 +129,7 @@ void JournalReader::visit(const Visitor& visitor) const {
         }
         // An update that changes nothing records the version that won a conflict.
         if (projected.before != projected.after || change.before == change.after) {
-            visitor.row(projected);
+            add(projected);
         }
     };
 
@@ -150,7 +141,7 @@ void JournalReader::visit(const Visitor& visitor) const {
         ChunkReader reader(chunk);
         if (const TransactionHeader* provenance = reader.nextTransaction();
             provenance != nullptr && std::exchange(open, mark) != mark) {
-            visitor.begin(*provenance);
+            begin(*provenance);
         }
         while (const Lcr* lcr = reader.next()) {
             if (const auto* row = std::get_if<RowChange>(lcr)) {

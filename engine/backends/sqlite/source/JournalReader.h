@@ -14,10 +14,10 @@ public:
         SchemaChange change;
         TransactionHeader provenance;
     };
-    /// Told of a transaction, and of each of its row changes in the shape that their table has at the end.
-    struct Visitor {
-        std::function<void(const TransactionHeader&)> begin;
-        std::function<void(const RowChange&)> row;
+    /// A table that an apply created, perhaps after dropping one of that name.
+    struct Creation {
+        const SchemaObject* asLeft = nullptr; ///< As the applies' later changes have altered it.
+        const TransactionHeader* provenance = nullptr;
     };
 
     /// Reads the transactions after the one with mark `from`.
@@ -27,13 +27,13 @@ public:
     [[nodiscard]] bool complete() const { return m_complete; }
     /// The applies' schema changes, in order.
     [[nodiscard]] const std::vector<Redefinition>& redefinitions() const { return m_redefinitions; }
-    /// The table that redefinitions()[index] leaves, as the later changes alter it. Null if they drop it.
-    [[nodiscard]] const SchemaObject* outcomeOf(std::size_t index) const;
+    /// By their last names, and without those that an apply dropped again.
+    [[nodiscard]] const std::map<std::string, Creation>& creations() const { return m_creations; }
 
-    /// Records one of the gap's net schema changes, which include the application's. Call it for all before visit().
-    void learn(const SchemaChange& net);
-    /// Replays the journal, without the rows of tables that were dropped later.
-    void visit(const Visitor& visitor) const;
+    /// Replays the journal: each transaction, and each of its row changes in the shape that their table has at the end.
+    /// `net` are the gap's net schema changes, the application's included. Rows of dropped tables are left out.
+    void replay(const std::vector<SchemaChange>& net, const std::function<void(const TransactionHeader&)>& begin,
+                const std::function<void(const RowChange&)>& add) const;
 
 private:
     struct Projection {
@@ -44,15 +44,15 @@ private:
 
     void forEachEntry(
         const std::function<void(std::uint64_t mark, std::uint64_t previous, std::string_view record)>& visit) const;
-    [[nodiscard]] Projection projectionOf(const TableShape& shape, std::size_t redefinitionsBefore) const;
-    [[nodiscard]] bool creates(const std::string& table) const;
+    [[nodiscard]] Projection projectionOf(const TableShape& shape, std::size_t redefinitionsBefore,
+                                          const std::vector<SchemaChange>& net) const;
 
     const DatabaseImage& m_image;
     const Schema& m_schema;
     std::uint64_t m_from;
     bool m_complete = true;
     std::vector<Redefinition> m_redefinitions;
-    std::vector<SchemaChange> m_net;
+    std::map<std::string, Creation> m_creations;
 };
 
 } // namespace redoweave::sqlite

@@ -202,9 +202,7 @@ Miner::Outcome Miner::mine(const WalCommit& commit, ChangeSink& sink, bool net) 
 
     Outcome outcome;
     if (journal && journal->complete()) {
-        for (const JournalReader::Redefinition& each : journal->redefinitions()) {
-            images.appliedChanges.push_back(each.change);
-        }
+        images.appliedChanges = mapEach(journal->redefinitions(), &JournalReader::Redefinition::change);
         OriginSplitter splitter(*journal, images.after, latestSchema(), captured, m_shadow.path().parent_path(), sink);
         outcome.droppedRows = mineChanges(images, header, splitter);
     } else if (const ApplyStamp& stamp = m_own.stamp();

@@ -20,26 +20,11 @@ bool sameColumns(const SchemaObject& left, const SchemaObject& right) {
 
 } // namespace
 
-OriginSplitter::OriginSplitter(JournalReader& journal, const DatabaseImage& image, const Schema& schema,
+OriginSplitter::OriginSplitter(const JournalReader& journal, const DatabaseImage& image, const Schema& schema,
                                bool withApplied, const std::filesystem::path& folder, ChangeSink& next)
     : m_journal(journal), m_image(image), m_schema(schema), m_withApplied(withApplied), m_next(next),
       m_untouched(folder), m_freeing(folder), m_applied(folder) {
-    const auto& redefinitions = journal.redefinitions();
-    for (std::size_t i = 0; i < redefinitions.size(); ++i) {
-        if (const SchemaObject* table = redefinitions[i].change.before ? nullptr : journal.outcomeOf(i);
-            table != nullptr && schema.tables.contains(table->name)) {
-            m_fresh[table->name] = {table, &redefinitions[i].provenance};
-        }
-    }
-}
-
-bool OriginSplitter::isFresh(const std::optional<SchemaObject>& object) const {
-    return object && object->type == ObjectType::Table && m_fresh.contains(object->name);
-}
-
-void OriginSplitter::add(const SchemaChange& change) {
-    m_net.push_back(change);
-    m_journal.learn(change);
+    std::erase_if(m_fresh, [&](const auto& entry) { return !schema.tables.contains(entry.first); });
 }
 
 /// Registers the rows that applies touched. It waits for the first row, when the net changes to tables are all known.
@@ -47,15 +32,15 @@ void OriginSplitter::prepare() {
     if (std::exchange(m_prepared, true)) {
         return;
     }
-    m_journal.visit({[](const TransactionHeader&) {},
-                     [&](const RowChange& change) {
-                         m_touched.insert(change.table->name());
-                         for (const Row* row : {&change.before, &change.after}) {
-                             if (!row->empty()) {
-                                 m_states.follow(*change.table, *row);
-                             }
-                         }
-                     }});
+    const auto ignore = [](const TransactionHeader&) {};
+    m_journal.replay(m_net, ignore, [&](const RowChange& change) {
+        m_touched.insert(change.table->name());
+        for (const Row* row : {&change.before, &change.after}) {
+            if (!row->empty()) {
+                m_states.follow(*change.table, *row);
+            }
+        }
+    });
 }
 
 void OriginSplitter::add(const RowChange& change) {
@@ -114,7 +99,9 @@ const TransactionHeader* OriginSplitter::authorOf(const SchemaChange& net) const
 void OriginSplitter::passSchema(bool tables) {
     for (const SchemaChange& change : m_net) {
         const bool early = change.before || change.after->type == ObjectType::Table;
-        if (early == tables && !isFresh(change.after ? change.after : change.before) && enter(authorOf(change))) {
+        const SchemaObject& object = change.after ? *change.after : *change.before;
+        const bool fresh = object.type == ObjectType::Table && m_fresh.contains(object.name);
+        if (early == tables && !fresh && enter(authorOf(change))) {
             m_next.add(change);
         }
     }
@@ -177,16 +164,16 @@ void OriginSplitter::passRows() {
             m_applied.drain(m_next);
         }
     };
-    m_journal.visit({[&](const TransactionHeader& header) {
-                         passApplied();
-                         provenance = header;
-                     },
-                     [&](const RowChange& change) {
-                         m_states.take(change, own);
-                         if (m_withApplied && change.before != change.after) {
-                             m_applied.add(change);
-                         }
-                     }});
+    const auto beginApplied = [&](const TransactionHeader& header) {
+        passApplied();
+        provenance = header;
+    };
+    m_journal.replay(m_net, beginApplied, [&](const RowChange& change) {
+        m_states.take(change, own);
+        if (m_withApplied && change.before != change.after) {
+            m_applied.add(change);
+        }
+    });
     passApplied();
     enter(&m_own);
     m_states.finish(own);

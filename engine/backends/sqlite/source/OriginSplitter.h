@@ -14,32 +14,25 @@ namespace redoweave::sqlite {
 class OriginSplitter final : public ChangeSink {
 public:
     /// `journal` must be complete. The journal, image, schema and sink must outlive the splitter.
-    OriginSplitter(JournalReader& journal, const DatabaseImage& image, const Schema& schema, bool withApplied,
+    OriginSplitter(const JournalReader& journal, const DatabaseImage& image, const Schema& schema, bool withApplied,
                    const std::filesystem::path& folder, ChangeSink& next);
 
     void begin(const TransactionHeader& header) override { m_own = header; }
     void add(const RowChange& change) override;
-    void add(const SchemaChange& change) override;
+    void add(const SchemaChange& change) override { m_net.push_back(change); }
     void add(const CounterChange& change) override { m_counters.push_back(change); }
     void end() override;
 
 private:
-    /// A table that an apply created, perhaps after dropping one of that name.
-    struct Fresh {
-        const SchemaObject* asLeft = nullptr;
-        const TransactionHeader* provenance = nullptr;
-    };
-
     void prepare();
     [[nodiscard]] const TransactionHeader* authorOf(const SchemaChange& net) const;
-    [[nodiscard]] bool isFresh(const std::optional<SchemaObject>& object) const;
     void passSchema(bool tables);
     void passFreshTables();
     void passRows();
     /// Returns whether this author's changes are passed on, and if so opens a transaction for them.
     bool enter(const TransactionHeader* author);
 
-    JournalReader& m_journal;
+    const JournalReader& m_journal;
     const DatabaseImage& m_image;
     const Schema& m_schema;
     bool m_withApplied;
@@ -49,7 +42,7 @@ private:
     bool m_prepared = false;
     std::vector<SchemaChange> m_net;
     std::vector<CounterChange> m_counters;
-    std::map<std::string, Fresh> m_fresh;
+    std::map<std::string, JournalReader::Creation> m_fresh = m_journal.creations(); ///< Those that still exist.
     std::set<std::string> m_touched;
     RowStates m_states;
     LcrSpool m_untouched; ///< Net changes to rows that no apply touched.

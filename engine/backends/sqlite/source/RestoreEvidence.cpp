@@ -64,12 +64,10 @@ bool RestoreEvidence::rewritesFile(Shadow& before, const WalCommit& commit) {
 
 void RestoreEvidence::add(const RowChange& change) {
     if (change.before != change.after) {
+        m_operations.insert(change.operation);
         if (change.operation == Operation::Delete) {
             const auto newest = m_newestRowids.find(change.table->name());
             m_newestRowGone = m_newestRowGone || (newest != m_newestRowids.end() && newest->second == change.rowid);
-            m_rowsDeleted = true;
-        } else {
-            (change.operation == Operation::Insert ? m_rowsInserted : m_rowsUpdated) = true;
         }
         if (const auto recent = m_now.find(RecentChanges::identityOf(change)); recent != m_now.end()) {
             recent->second = RecentChanges::hashOfRow(change.after);
@@ -123,15 +121,15 @@ bool RestoreEvidence::gapWentBack(const DatabaseImage& after, PastStates::Match 
     const auto schemaChanges = static_cast<std::int32_t>(now.schemaCookie - m_before.schemaCookie);
     const bool impossibleBySql = commits < 0 || schemaChanges < 0 || (schemaChanges == 0 && (shrank(now) || redefined));
     const RecentRowCounts counts = countRecentRows();
+    const bool inserted = m_operations.contains(Operation::Insert);
     // Dropping the newest table leads to a past state too. A restore would also have brought back the file's size, and
     // moved the cookie by one.
-    const bool onlyDropped = m_tableChanged && !m_objectDefined && !m_rowsDeleted && !m_rowsInserted &&
-                             !m_rowsUpdated && now.size >= m_before.size &&
+    const bool onlyDropped = m_tableChanged && !m_objectDefined && m_operations.empty() && now.size >= m_before.size &&
                              (schemaChanges > 1 || (schemaChanges == 1 && !past.sameSize));
     // A copied file brings its own counter, and the backup API moves the cookie.
     const bool pastState = past.once && (commits == 0 || schemaChanges > 0) && !onlyDropped;
     // Flags go back and forth by themselves, while the application adds rows and loses none of its last.
-    const bool reverted = counts.reverted >= 2 && (!m_rowsInserted || counts.gone + counts.replaced > 0);
+    const bool reverted = counts.reverted >= 2 && (!inserted || counts.gone + counts.replaced > 0);
     if (impossibleBySql || pastState || reverted) {
         return true;
     }
@@ -145,13 +143,13 @@ bool RestoreEvidence::gapWentBack(const DatabaseImage& after, PastStates::Match 
     const bool newestLost = newestGone || m_sequenceFell || (m_tableChanged && schemaChanges == 1) ||
                             counts.reverted > 0 || counts.replaced >= most; // Their rowids were used again.
     // The application has gone on with the backup, and given the keys of the lost rows to new ones.
-    const bool outgrown = counts.reused > 0 && (m_rowsInserted || counts.reused > 1);
+    const bool outgrown = counts.reused > 0 && (inserted || counts.reused > 1);
     return rewritten && (outgrown || (newestLost && !counts.survivor));
 }
 
 bool RestoreEvidence::commitWentBack(const DatabaseImage& after, bool oldBytes) const {
     // A VACUUM changes nothing, and any other statement that moves the cookie changes the schema.
-    const bool rowsChanged = m_rowsDeleted || m_rowsInserted || m_rowsUpdated;
+    const bool rowsChanged = !m_operations.empty();
     const FileHeader now(after);
     if (now.definitions == m_before.definitions) {
         return rowsChanged;

@@ -43,7 +43,7 @@ public:
     /// Whether a commit that rewritesFile() is a restore. `oldBytes` says that it wrote a table's page as it was, or
     /// that it leads to a past state.
     [[nodiscard]] bool commitWentBack(const DatabaseImage& after, bool oldBytes) const;
-    [[nodiscard]] bool deletedRows() const { return m_rowsDeleted; }
+    [[nodiscard]] bool deletedRows() const { return m_operations.contains(Operation::Delete); }
 
 private:
     struct RecentRowCounts {
@@ -66,9 +66,7 @@ private:
     std::map<std::string, std::int64_t> m_newestRowids;
     bool m_newestRowGone = false;
     bool m_sequenceFell = false;
-    bool m_rowsDeleted = false;
-    bool m_rowsInserted = false;
-    bool m_rowsUpdated = false;
+    std::set<Operation> m_operations; ///< The kinds of row change that there have been.
     bool m_tableChanged = false;
     bool m_objectDefined = false; ///< An object was created or altered.
 };

@@ -98,9 +98,8 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
         m_taken = m_tailer->take();
     } else if (m_heldSteps) {
         WalTailer::Taken more = m_tailer->take();
-        more.commits.insert(more.commits.begin(), std::move_iterator(m_taken.commits.begin()),
-                            std::move_iterator(m_taken.commits.end()));
-        m_taken = std::move(more);
+        std::ranges::move(more.commits, std::back_inserter(m_taken.commits));
+        m_taken = {std::move(m_taken.commits), more.lost, more.failure};
     }
     for (std::size_t bytes = 0; !m_taken.commits.empty() && bytes < bytesPerBatch && !mined.catchUp;
          m_taken.commits.pop_front()) {
