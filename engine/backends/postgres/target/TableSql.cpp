@@ -28,8 +28,7 @@ std::optional<std::size_t> placeOf(const std::vector<std::string>& names, const 
     return exact != names.end() ? std::optional<std::size_t>(exact - names.begin()) : sql::indexIn(names, name);
 }
 
-template <typename TextOf>
-std::string joinedOver(std::size_t count, const char* separator, const TextOf& textOf) {
+std::string joinedOver(std::size_t count, const char* separator, const auto& textOf) {
     std::vector<std::string> texts;
     for (std::size_t i = 0; i < count; ++i) {
         if (std::string text = textOf(i); !text.empty()) {
@@ -72,12 +71,10 @@ TableSql::TableSql(Connection& connection, const TableShape& shape, const ApplyS
     m_secured = table.flag(1);
     m_hasEffects = table.flag(2);
 
-    std::vector<std::string> names;
-    for (const std::string& name : shape.columns()) {
+    const std::vector<std::string> names = mapEach(shape.columns(), [&](const std::string& name) {
         const std::string alias = owners.nameOf(origin, name);
-        const bool taken = std::ranges::count(shape.columns(), alias) > 0;
-        names.push_back(clipped(taken ? name : alias));
-    }
+        return clipped(contains(shape.columns(), alias) ? name : alias);
+    });
     findColumns(connection, shape, apply, names);
     findKey(connection, shape, apply);
 }
@@ -86,7 +83,6 @@ void TableSql::findColumns(Connection& connection, const TableShape& shape, cons
                            const std::vector<std::string>& names) {
     TypeCache types(connection);
     std::vector<ColumnInfo> own;
-    std::vector<std::string> ownNames;
     for (const ResultRow& row : connection.cached(R"(
         SELECT attname, atttypid, atttypmod, t.typtype = 'd', attidentity = 'a', format_type(atttypid, atttypmod),
             attnum
@@ -96,8 +92,8 @@ void TableSql::findColumns(Connection& connection, const TableShape& shape, cons
         own.push_back({row.text(0), sql::quoted(row.view(0)), row.text(5),
                        types.baseOf(row.oid(1), static_cast<int>(row.integer(2))), row.flag(3), row.flag(4),
                        row.integer(6)});
-        ownNames.push_back(row.text(0));
     }
+    std::vector<std::string> ownNames = mapEach(own, &ColumnInfo::name);
     for (std::size_t i = 0; i < names.size(); ++i) {
         const std::optional<std::size_t> place = placeOf(ownNames, names[i]);
         if (!place) {
@@ -144,11 +140,10 @@ void TableSql::findKey(Connection& connection, const TableShape& shape, const Ap
             continue;
         }
         key = plain && !key ? unique : key; // A user's LCR takes the first unique index that it covers.
-        const bool servesKey = plain && row.flag(0) && std::ranges::all_of(unique, [&](std::size_t i) {
-                                   return std::count(key->begin(), key->end(), i) > 0;
-                               });
+        const bool servesKey =
+            plain && row.flag(0) && std::ranges::all_of(unique, [&](std::size_t i) { return contains(*key, i); });
         for (std::size_t i = 0; i < count() && !(servesKey && !m_keyEnforced); ++i) {
-            const bool listed = std::ranges::count(unique, i) > 0;
+            const bool listed = contains(unique, i);
             m_unique[i] = m_unique[i] || listed || !plain;
             m_unchecked[i] = m_unchecked[i] || (listed && plain && !row.flag(0));
         }
@@ -183,6 +178,10 @@ std::map<Oid, std::string> TableSql::versionsOf(Connection& connection, const st
 std::string TableSql::value(std::size_t column, bool old, bool full) const {
     const BaseType& type = m_columns[column].type;
     return fmt::format("CAST(v.p{} AS {})", old ? column : count() + column, full ? type.fullName : type.name);
+}
+
+std::string TableSql::shapeColumns(const char* prefix) const {
+    return joinedOver(m_shape.columns().size(), ", ", [&](std::size_t i) { return prefix + m_columns[i].quoted; });
 }
 
 std::string TableSql::equality(std::size_t column) const {
@@ -240,8 +239,6 @@ std::string TableSql::clashCondition(const Uses& uses) const {
 std::string TableSql::textOf(Verb verb, const Uses& uses, Scope scope, const std::string& source) const {
     const auto assigned = [&](std::size_t i) { return i < uses.size() && has(uses, i, Assigned); };
     const auto list = [&](const auto& textOf) { return joinedOver(count(), ", ", textOf); };
-    const std::string shown =
-        joinedOver(m_shape.columns().size(), ", ", [&](std::size_t i) { return "t." + m_columns[i].quoted; });
     const std::string names = list([&](std::size_t i) { return assigned(i) ? m_columns[i].quoted : ""; });
     const std::string values = list([&](std::size_t i) { return assigned(i) ? value(i, false) : ""; });
     const std::string updated = list([&](std::size_t i) {
@@ -277,7 +274,7 @@ std::string TableSql::textOf(Verb verb, const Uses& uses, Scope scope, const std
         return fmt::format("SELECT md5(ROW({})::text) FROM {}",
                            list([&](std::size_t i) { return assigned(i) ? value(i, false, true) : ""; }), source);
     default:
-        return fmt::format("SELECT {} FROM {} t, {} WHERE {}", shown, m_rows, source,
+        return fmt::format("SELECT {} FROM {} t, {} WHERE {}", shapeColumns("t."), m_rows, source,
                            verb == Verb::Fetch ? where + " LIMIT 2" : clashCondition(uses));
     }
 }
@@ -313,16 +310,13 @@ const TableSql::Statement& TableSql::statement(Verb verb, const Uses& uses, Scop
 }
 
 std::string TableSql::copy() const {
-    const std::string names =
-        joinedOver(m_shape.columns().size(), ", ", [&](std::size_t i) { return m_columns[i].quoted; });
-    return fmt::format("COPY {}({}) FROM STDIN", m_table, names);
+    return fmt::format("COPY {}({}) FROM STDIN", m_table, shapeColumns(""));
 }
 
 std::string TableSql::hashes() const {
     const std::vector<std::size_t>& key = m_shape.key();
-    return fmt::format("SELECT md5(ROW({})::text) FROM {} WHERE {}",
-                       joinedOver(m_shape.columns().size(), ", ", [&](std::size_t i) { return m_columns[i].quoted; }),
-                       m_rows, key.empty() ? "true" : joinedOver(key.size(), " OR ", [&](std::size_t i) {
+    return fmt::format("SELECT md5(ROW({})::text) FROM {} WHERE {}", shapeColumns(""), m_rows,
+                       key.empty() ? "true" : joinedOver(key.size(), " OR ", [&](std::size_t i) {
                            return m_columns[key[i]].quoted + " IS NULL";
                        }));
 }

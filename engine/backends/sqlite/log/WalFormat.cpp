@@ -17,21 +17,19 @@ Number native(std::string_view bytes, std::size_t offset) {
     return number;
 }
 
-template <typename Number>
-void putNative(std::string& bytes, std::size_t offset, Number number) {
+void putNative(std::string& bytes, std::size_t offset, auto number) {
     std::memcpy(&bytes[offset], &number, sizeof number);
 }
 
 using Checksum = std::array<std::uint32_t, 2>;
 
 Checksum checksumOf(std::string_view copy) {
-    std::uint32_t first = 0;
-    std::uint32_t second = 0;
+    Checksum sums{};
     for (std::size_t offset = 0; offset < 40; offset += 8) {
-        first += native<std::uint32_t>(copy, offset) + second;
-        second += native<std::uint32_t>(copy, offset + 4) + first;
+        sums[0] += native<std::uint32_t>(copy, offset) + sums[1];
+        sums[1] += native<std::uint32_t>(copy, offset + 4) + sums[0];
     }
-    return {first, second};
+    return sums;
 }
 
 } // namespace
