@@ -5,6 +5,7 @@
 #include "engine/rules/Matching.h"
 #include "engine/rules/Retiring.h"
 #include "engine/spi/Source.h"
+#include "engine/topology/RuledElements.h"
 #include "engine/topology/StateFolder.h"
 #include "engine/topology/file/TopologyFile.h"
 
@@ -13,18 +14,6 @@ namespace {
 
 std::filesystem::path placeFor(const std::filesystem::path& topologyFile) {
     return stateFolderOf(topologyFile) / "running.toml";
-}
-
-void forEachElement(auto& topology, const auto& visit) {
-    const auto visitAll = [&](auto& elements) {
-        for (auto& element : elements) {
-            visit(element.name, element.rules);
-        }
-    };
-    visitAll(topology.captures);
-    visitAll(topology.propagations);
-    visitAll(topology.applies);
-    visitAll(topology.clients);
 }
 
 /// The tables of each source at a site that can be read now.
@@ -48,8 +37,8 @@ void retireRules(const Topology& last, Topology& next, const std::string& site) 
     const std::filesystem::path place = stateFolderOf(next.file) / "retired-rules.toml";
     const std::string stored = std::filesystem::exists(place) ? readFile(place) : "";
     std::map<std::string, ElementRules> before;
-    forEachElement(last,
-                   [&](const std::string& name, const RuleSets& sets) { before[name] = rulesOf(last, name, sets); });
+    forEachRuledElement(
+        last, [&](const std::string& name, const RuleSets& sets) { before[name] = rulesOf(last, name, sets); });
     for (const ElementRules& rules : stored.empty() ? std::vector<ElementRules>() : parseRules(stored)) {
         before[rules.element].retired = {rules.include.value_or(std::vector<Rule>()), rules.exclude};
     }
@@ -67,7 +56,7 @@ void retireRules(const Topology& last, Topology& next, const std::string& site) 
                                    });
     };
     std::vector<ElementRules> retired;
-    forEachElement(next, [&](const std::string& name, RuleSets& sets) {
+    forEachRuledElement(next, [&](const std::string& name, RuleSets& sets) {
         sets.retired = retiredBy(before[name], rulesOf(next, name, sets), exist);
         if (!sets.retired.empty()) {
             retired.push_back({name, sets.retired.include, sets.retired.exclude});
