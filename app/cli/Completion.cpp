@@ -52,8 +52,7 @@ Names elementsFor(const Option& parameter, const Topology& topology) {
                                              {"QUEUE", namesOf(topology.allQueues())},
                                              {"SITE", sitesOf(topology)},
                                              {"--site", sitesOf(topology)}};
-    const auto kind = kinds.find(parameter.name);
-    return kind == kinds.end() ? Names() : kind->second;
+    return entryOrDefault(kinds, parameter.name);
 }
 
 /// Elements, and the lower-case words of a value such as "ID|all".

@@ -10,8 +10,6 @@
 namespace redoweave {
 namespace {
 
-using namespace std::chrono_literals;
-
 Topology demoTopology(const std::filesystem::path& file) {
     Topology topology{.file = file};
     topology.nodes = {
@@ -36,12 +34,12 @@ double rowsPerSecond(double time) {
 }
 
 void keepTrading(const std::stop_token& stop, shop::Shop& trader) {
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Steady::now();
     double owed = 0; // Rows
     double before = 0;
     while (!stop.stop_requested()) {
         std::this_thread::sleep_for(20ms);
-        const double now = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        const double now = std::chrono::duration<double>(Steady::now() - start).count();
         owed += rowsPerSecond(now) * std::min(now - before, 0.25); // No burst after a suspend.
         before = now;
         try {

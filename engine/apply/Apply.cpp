@@ -12,8 +12,6 @@
 namespace redoweave {
 namespace {
 
-using Steady = std::chrono::steady_clock;
-
 /// After this long without work, an apply closes a SQLite target. That leaves the main file whole, or lets the
 /// application's own last connection do so.
 constexpr Duration linger = std::chrono::milliseconds(400);
@@ -270,9 +268,7 @@ Duration Apply::step() {
     }
     closeIfIdle();
     const bool polls = std::ranges::any_of(m_appliers, &StreamApplier::polls);
-    return polls || !m_advanced.empty() ? std::chrono::milliseconds(10)
-           : m_obstacle                 ? std::chrono::milliseconds(50)
-                                        : idle;
+    return polls || !m_advanced.empty() ? 10ms : m_obstacle ? 50ms : idle;
 }
 
 /// Retries the errors that another origin's progress may have mended, spending a tenth of the time on it at most.

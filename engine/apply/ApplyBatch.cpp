@@ -123,8 +123,7 @@ bool ApplyBatch::admits(const ChunkHeader& header) {
         return true;
     }
     // A transaction is begun only when its last chunk is here, so that the target is never locked for a wait.
-    const bool room =
-        m_bytes < bytesPerBatch || (m_context.mayRunLong && std::chrono::steady_clock::now() - m_began < longestBatch);
+    const bool room = m_bytes < bytesPerBatch || (m_context.mayRunLong && Steady::now() - m_began < longestBatch);
     const bool inPieces = header.copy && !(isOurs(header) && refills::isDue(m_progress));
     return room && (header.last || inPieces || m_context.lane.head().scn >= header.through);
 }
@@ -275,9 +274,7 @@ void ApplyBatch::takeCopy(const Chunk& chunk) {
     const ChunkHeader& header = chunk.header();
     ChunkReader reader(chunk);
     const TransactionHeader* transaction = reader.nextTransaction();
-    if (transaction == nullptr) {
-        ByteReader::fail();
-    }
+    ByteReader::failIf(transaction == nullptr);
     LocalChanges* local = m_context.executor.origin().cyclic ? &m_context.executor.changedSinceCopy() : nullptr;
     if (local != nullptr && header.start.part == 0) {
         local->forget();

@@ -12,8 +12,7 @@ RowUpcaster::RowUpcaster(const TableShape& old, const std::vector<SchemaChange>&
     for (auto each = alterations.begin();
          each != alterations.end() && (from == From::Last || first == alterations.end()); ++each) {
         const std::vector<std::string> columns = shapeOf(*each->before).columns();
-        if (sql::sameName(each->before->name, old.name()) &&
-            std::is_permutation(columns.begin(), columns.end(), old.columns().begin(), old.columns().end())) {
+        if (sql::sameName(each->before->name, old.name()) && std::ranges::is_permutation(columns, old.columns())) {
             first = each;
         }
     }

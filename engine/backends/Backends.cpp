@@ -22,13 +22,7 @@ const std::vector<const Backend*>& backends() {
 }
 
 const std::vector<AddressKind>& addressKinds() {
-    static const std::vector<AddressKind> kinds = [] {
-        std::vector<AddressKind> all;
-        for (const Backend* backend : backends()) {
-            all.push_back(backend->kind);
-        }
-        return all;
-    }();
+    static const std::vector<AddressKind> kinds = mapEach(backends(), &Backend::kind);
     return kinds;
 }
 

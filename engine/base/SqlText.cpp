@@ -101,8 +101,7 @@ bool fits(std::string_view name, std::string_view pattern) {
 bool sameStatement(std::string_view left, std::string_view right) {
     const std::vector<std::string_view> a = tokensOf(left);
     const std::vector<std::string_view> b = tokensOf(right);
-    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                      [](std::string_view x, std::string_view y) { return plain(x) == plain(y); });
+    return std::ranges::equal(a, b, [](std::string_view x, std::string_view y) { return plain(x) == plain(y); });
 }
 
 bool mentions(std::string_view statement, std::string_view name) {

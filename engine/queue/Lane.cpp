@@ -241,8 +241,7 @@ void Lane::acknowledge(StreamId stream, const std::map<std::string, Acknowledgem
 
 std::optional<Acknowledgement> Lane::heardFrom(const std::string& apply) const {
     const std::scoped_lock lock(m_mutex);
-    const auto delivery = m_state.deliveries.find(apply);
-    return delivery != m_state.deliveries.end() ? delivery->second.heard : std::nullopt;
+    return entryOrDefault(m_state.deliveries, apply).heard;
 }
 
 void Lane::append(LaneEntry entry) {

@@ -9,18 +9,13 @@ namespace redoweave {
 namespace {
 
 void addOnce(std::vector<std::string>& names, const std::vector<std::string>& more) {
-    for (const std::string& name : more) {
-        if (!sql::isAmong(name, names)) {
-            names.push_back(name);
-        }
-    }
+    std::ranges::copy_if(more, std::back_inserter(names), [&](const auto& name) { return !sql::isAmong(name, names); });
 }
 
 bool hasColumn(const SchemaObject& table, const std::string& pattern) {
     const auto fits = [&](const std::string& name) { return sql::fits(name, pattern); };
     return std::ranges::any_of(table.columns, [&](const Column& column) {
-        const std::vector<std::string> formers = table.ancestry.formerNamesOf(column.name);
-        return fits(column.name) || std::ranges::any_of(formers, fits);
+        return fits(column.name) || std::ranges::any_of(table.ancestry.formerNamesOf(column.name), fits);
     });
 }
 

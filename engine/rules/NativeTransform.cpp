@@ -56,12 +56,11 @@ private:
             const std::string_view last = i > 0 ? tokens[i - 1] : "";
             const bool other =
                 token.front() == '\'' || next == "(" || next == "." || last == ":" || last == "." || last == "COLLATE";
-            const auto input = std::ranges::find_if(
+            const auto* input = firstWhere(
                 m_inputs, [&](const Operand& column) { return !other && column.name == sql::unquoted(token); });
-            const std::optional<std::size_t> output =
-                input != m_inputs.end() ? m_plan.outputOf(input->slot) : std::nullopt;
+            const std::optional<std::size_t> output = input != nullptr ? m_plan.outputOf(input->slot) : std::nullopt;
             const TransformPlan::Output* column = output ? &m_plan.outputs[*output] : nullptr;
-            outcome.lost = outcome.lost || (input != m_inputs.end() && column == nullptr);
+            outcome.lost = outcome.lost || (input != nullptr && column == nullptr);
             outcome.computed = outcome.computed || (column != nullptr && column->computed);
             outcome.text += column != nullptr && column->operand.name != input->name ? sql::quoted(column->operand.name)
                                                                                      : std::string(token);

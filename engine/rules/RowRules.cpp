@@ -81,10 +81,8 @@ bool RowRules::matches(Compiled& compiled, const RowChange& change, const std::s
 }
 
 void RowRules::pass(const RowChange& change, const std::string& tag, ChangeSink& sink) {
-    for (Compiled& compiled : m_exclude) {
-        if (matches(compiled, change, tag)) {
-            return;
-        }
+    if (std::ranges::any_of(m_exclude, [&](Compiled& compiled) { return matches(compiled, change, tag); })) {
+        return;
     }
     if (m_includesAll) {
         sink.add(change);

@@ -78,10 +78,8 @@ RowTransform::RowTransform(Evaluator& evaluator, const TableShape& input, const 
             m_varies.back() = m_varies.back() || m_varies[slot];
         }
     }
-    for (const std::size_t column : m_shape.key()) {
-        if (varies(column)) {
-            throw Error(notices::keyVaries(m_table, m_shape.columns()[column]));
-        }
+    if (const auto* column = firstWhere(m_shape.key(), [this](std::size_t each) { return varies(each); })) {
+        throw Error(notices::keyVaries(m_table, m_shape.columns()[*column]));
     }
 }
 
@@ -104,10 +102,8 @@ void RowTransform::oldRow(const Row& before, Row& result) {
     gather(result);
     // What finds the row at the target: its key, or all that is left of a row that lost it.
     const auto require = [&](std::size_t output) {
-        for (const std::size_t source : sourcesOf(output)) {
-            if (!before[source].known()) {
-                throw Error(notices::valueNotLogged(m_table, m_inputNames[source]));
-            }
+        if (const auto* source = firstWhere(sourcesOf(output), [&](std::size_t i) { return !before[i].known(); })) {
+            throw Error(notices::valueNotLogged(m_table, m_inputNames[*source]));
         }
     };
     std::for_each(m_shape.key().begin(), m_shape.key().end(), require);

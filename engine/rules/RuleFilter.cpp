@@ -228,9 +228,7 @@ std::vector<SchemaObject> RuleFilter::outcomesOf(const SchemaObject& object) {
 }
 
 bool RuleFilter::treatsAlike(const SchemaObject& before, const SchemaObject& after) {
-    const auto alike = [](const Rules& left, const Rules& right) {
-        return std::equal(left.begin(), left.end(), right.begin(), right.end(), sameEffect);
-    };
+    const auto alike = [](const Rules& one, const Rules& other) { return std::ranges::equal(one, other, sameEffect); };
     const Deciders old = decidersFor(before, RuleOperation::Insert, std::nullopt);
     const Deciders now = decidersFor(after, RuleOperation::Insert, std::nullopt);
     return alike(old.admitting, now.admitting) && alike(old.narrowing, now.narrowing) &&
@@ -247,8 +245,7 @@ bool RuleFilter::keepsDeletedRows(const SchemaObject& table) {
     const auto diverts = [](const Rule* rule) {
         return rule->tag || !rule->when.empty() || !rule->handler.empty() || !rule->execute;
     };
-    return !std::equal(inserts.admitting.begin(), inserts.admitting.end(), deletes.admitting.begin(),
-                       deletes.admitting.end(), sameEffect) ||
+    return !std::ranges::equal(inserts.admitting, deletes.admitting, sameEffect) ||
            std::ranges::any_of(deletes.narrowing, spares) || std::ranges::any_of(deletes.admitting, diverts) ||
            (table.native && decidersFor(table, RuleOperation::Truncate, std::nullopt).admitting.empty());
 }
@@ -380,8 +377,7 @@ void RuleFilter::add(const CounterChange& change) {
     for (const Rule* rule :
          decidersOf(m_rules, m_origin, table, header ? RuleOperation::Ddl : RuleOperation::Insert, tag).admitting) {
         const std::string name = header ? change.table : table.after(rule->transform).name;
-        const bool shared =
-            std::ranges::any_of(rule->transform, [](const TransformStep& step) { return step.leadsKeys; });
+        const bool shared = std::ranges::any_of(rule->transform, &TransformStep::leadsKeys);
         if (!shared && !contains(names, name)) {
             names.push_back(name);
             m_next->add(CounterChange{change.type, name, change.before, change.after, change.formerNames});

@@ -33,10 +33,8 @@ TransformPlan::Output* columnKnownAs(std::vector<TransformPlan::Output>& outputs
 }
 
 void requireFree(const TransformPlan& plan, const std::string& name) {
-    for (const TransformPlan::Output& output : plan.outputs) {
-        if (sql::sameName(output.operand.name, name)) {
-            throw Error(notices::columnTwice(plan.table, name));
-        }
+    if (std::ranges::any_of(plan.outputs, [&](const auto& each) { return sql::sameName(each.operand.name, name); })) {
+        throw Error(notices::columnTwice(plan.table, name));
     }
 }
 

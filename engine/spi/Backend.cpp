@@ -8,7 +8,6 @@
 #include "engine/spi/Mailbox.h"
 #include "engine/spi/TargetReader.h"
 
-#include <algorithm>
 #include <mutex>
 
 namespace redoweave {
@@ -60,9 +59,7 @@ std::string settingIn(const Address& address, const std::string& key) {
 Address redacted(Address address) {
     if (const Backend& backend = backendOf(address); !backend.secrets.empty()) {
         std::optional<AddressSettings> settings = backend.parse(address.text);
-        const auto isSecret = [&](const auto& setting) {
-            return std::ranges::count(backend.secrets, setting.first) > 0;
-        };
+        const auto isSecret = [&](const auto& setting) { return contains(backend.secrets, setting.first); };
         if (!settings || std::erase_if(*settings, isSecret) > 0) {
             address.text = settings ? backend.format(*settings) : "";
         }

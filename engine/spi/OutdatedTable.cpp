@@ -30,8 +30,7 @@ std::vector<const DeliveredTable*> leadingTo(const std::vector<DeliveredTable>& 
 /// Whether one of `others` is sure to deliver all the rows that `delivery` does.
 bool isCovered(const DeliveredTable& delivery, const std::vector<const DeliveredTable*>& others) {
     return std::ranges::any_of(others, [&](const DeliveredTable* other) {
-        return std::includes(delivery.conditions.begin(), delivery.conditions.end(), other->conditions.begin(),
-                             other->conditions.end());
+        return std::ranges::includes(delivery.conditions, other->conditions);
     });
 }
 
@@ -60,9 +59,8 @@ void compareColumns(const DeliveredTable& old, const DeliveredTable& now, Outdat
 
 /// The candidate that replaces `old`: the one with the same conditions, or else the last.
 const DeliveredTable& successorOf(const DeliveredTable& old, const std::vector<const DeliveredTable*>& candidates) {
-    const auto same = std::ranges::find_if(
-        candidates, [&](const DeliveredTable* each) { return each->conditions == old.conditions; });
-    return same != candidates.end() ? **same : *candidates.back();
+    const auto* same = firstWhere(candidates, [&](const auto* each) { return each->conditions == old.conditions; });
+    return same != nullptr ? **same : *candidates.back();
 }
 
 } // namespace

@@ -1,7 +1,6 @@
 #include "engine/spi/SqlLiterals.h"
 
 #include "engine/api/ChangeValues.h"
-#include "engine/base/SqlText.h"
 #include "engine/model/ValueText.h"
 
 #include <fmt/core.h>

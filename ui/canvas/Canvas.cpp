@@ -27,9 +27,8 @@ CanvasPoint pointOf(QPointF place) {
 std::vector<std::string> nodesAndWires(const Topology& topology) {
     std::vector<std::string> names;
     for (const NodeSpec& node : topology.nodes) {
-        const std::vector<std::string> tabs = tabsOf(topology, node.name);
         names.push_back(node.name);
-        names.insert(names.end(), tabs.begin(), tabs.end());
+        std::ranges::copy(tabsOf(topology, node.name), std::back_inserter(names));
     }
     std::ranges::transform(topology.propagations, std::back_inserter(names), &PropagationSpec::name);
     return names;
@@ -106,9 +105,7 @@ void Canvas::wireSelection() {
             chain.push_back(name);
         }
     }
-    std::ranges::stable_sort(chain, [this](const std::string& first, const std::string& second) {
-        return m_scene->node(first)->x() < m_scene->node(second)->x();
-    });
+    std::ranges::stable_sort(chain, {}, [this](const std::string& one) { return m_scene->node(one)->x(); });
     if (chain.size() < 2) {
         m_hint->showRefusal(tr("Select two or more nodes to wire them from left to right."));
     } else {

@@ -72,8 +72,7 @@ QString waitingText(const Snapshot& snapshot, const PropagationStatus& status) {
     if (!status.window || status.window->opens <= snapshot.time) {
         return markOf(State::Waiting).word;
     }
-    return Text::tr("waits %1")
-        .arg(durationText(std::ceil(std::chrono::duration<double>(status.window->opens - snapshot.time).count())));
+    return Text::tr("waits %1").arg(durationText(std::ceil(seconds(status.window->opens - snapshot.time))));
 }
 
 } // namespace

@@ -199,11 +199,7 @@ void Scene::frameSites() {
 void Scene::route() {
     hangTabs();
     frameSites();
-    std::vector<QRectF> obstacles;
-    obstacles.reserve(m_nodes.size() + m_wires.size());
-    for (const auto& [name, item] : m_nodes) {
-        obstacles.push_back(item->sceneBoundingRect());
-    }
+    std::vector<QRectF> obstacles = mapEach(m_nodes, [](const auto& node) { return node.second->sceneBoundingRect(); });
     for (const auto& [site, item] : m_frames) {
         obstacles.push_back(item->heading());
     }

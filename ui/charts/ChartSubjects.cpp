@@ -34,10 +34,9 @@ std::vector<ChartSubject> subjectsOf(const Workspace& workspace, ChartView view)
     const Topology& topology = workspace.topology();
     std::vector<ChartSubject> subjects;
     if (view == ChartView::Propagations) {
-        for (const PropagationSpec& wire : topology.propagations) {
-            subjects.push_back({toQt(wire.name), wire.name, {}, workspace.colorOf(wire.name)});
-        }
-        return subjects;
+        return mapEach(topology.propagations, [&](const PropagationSpec& wire) {
+            return ChartSubject{toQt(wire.name), wire.name, {}, workspace.colorOf(wire.name)};
+        });
     }
     if (view == ChartView::Slots) {
         for (const CaptureSpec& capture : topology.captures) {

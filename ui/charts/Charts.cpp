@@ -204,24 +204,20 @@ void Charts::draw(const Frame& frame, Metric metric, const std::vector<ChartSubj
         PlotLine line;
     };
     const Names& selection = m_workspace.document().selection();
-    std::vector<Ranked> ranked;
-    ranked.reserve(subjects.size());
-    for (const ChartSubject& subject : subjects) {
-        ranked.push_back(
-            {!selection.empty() && selection.contains(selectionNameOf(m_workspace.topology(), subject.element)),
-             subjects.size() > mostLines ? m_timeline.peak({metric, subject.element, subject.origin}) : 0,
-             {subject}});
-    }
+    std::vector<Ranked> ranked = mapEach(subjects, [&](const ChartSubject& subject) {
+        return Ranked{!selection.empty() &&
+                          selection.contains(selectionNameOf(m_workspace.topology(), subject.element)),
+                      subjects.size() > mostLines ? m_timeline.peak({metric, subject.element, subject.origin}) : 0,
+                      {subject}};
+    });
     QString title = titleOf(metric);
     if (ranked.size() > mostLines) {
-        std::ranges::stable_sort(ranked, [](const Ranked& left, const Ranked& right) {
-            return std::pair(left.selected, left.peak) > std::pair(right.selected, right.peak);
-        });
+        std::ranges::stable_sort(ranked, std::greater(),
+                                 [](const Ranked& one) { return std::pair(one.selected, one.peak); });
         title = tr("%1 (top %2)").arg(title).arg(mostLines);
         ranked.resize(mostLines);
     }
-    const bool anySelected = std::stable_partition(ranked.begin(), ranked.end(),
-                                                   [](const Ranked& one) { return !one.selected; }) != ranked.end();
+    const bool anySelected = !std::ranges::stable_partition(ranked, std::not_fn(&Ranked::selected)).empty();
     PlotContent content{metric, m_timeline.span()};
     content.placeholder = m_timeline.isFetching() ? tr("Reading…") : tr("Nothing was recorded in this time.");
     for (Ranked& one : ranked) {
@@ -261,12 +257,11 @@ bool Charts::addForecasts(PlotContent& content) const {
 }
 
 void Charts::showCrosshair() {
-    const auto leader =
-        std::ranges::find_if(m_frames, [](const Frame& frame) { return frame.plot->pointedTime().has_value(); });
-    const bool any = leader != m_frames.end();
+    const Frame* leader =
+        firstWhere(m_frames, [](const Frame& frame) { return frame.plot->pointedTime().has_value(); });
+    const std::optional<double> time = leader != nullptr ? leader->plot->pointedTime() : std::nullopt;
     for (const Frame& frame : m_frames) {
-        frame.plot->crosshair().setTime(any ? leader->plot->pointedTime() : std::nullopt,
-                                        any && leader->plot == frame.plot);
+        frame.plot->crosshair().setTime(time, &frame == leader);
     }
 }
 

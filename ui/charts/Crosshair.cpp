@@ -57,8 +57,7 @@ std::vector<Crosshair::Hit> Crosshair::hits() const {
             found.push_back({&line.subject, *point});
         }
     }
-    std::ranges::stable_sort(found,
-                             [](const Hit& left, const Hit& right) { return left.point.value > right.point.value; });
+    std::ranges::stable_sort(found, std::greater(), [](const Hit& one) { return one.point.value; });
     return found;
 }
 

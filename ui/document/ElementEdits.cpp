@@ -153,9 +153,8 @@ std::vector<std::string> clientsOf(const Topology& topology, const std::string& 
 std::vector<std::string> tabsOf(const Topology& topology, const std::string& node) {
     std::vector<std::string> tabs = clientsOf(topology, node);
     for (const std::string& queue : namesOn(topology.queues, node)) {
-        const std::vector<std::string> clients = clientsOf(topology, queue);
         tabs.push_back(queue);
-        tabs.insert(tabs.end(), clients.begin(), clients.end());
+        std::ranges::copy(clientsOf(topology, queue), std::back_inserter(tabs));
     }
     return tabs;
 }

@@ -37,8 +37,7 @@ std::vector<std::size_t> depthsOf(const Senders& senders) {
     for (auto open = done.begin(); open != done.end(); open = std::ranges::find(done, false)) {
         auto next = static_cast<std::size_t>(open - done.begin());
         for (std::size_t node = next; node < senders.size(); ++node) {
-            if (!done[node] &&
-                std::all_of(senders[node].begin(), senders[node].end(), [&](std::size_t one) { return done[one]; })) {
+            if (!done[node] && std::ranges::all_of(senders[node], [&](std::size_t one) { return done[one]; })) {
                 next = node;
                 break;
             }

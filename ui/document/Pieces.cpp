@@ -193,9 +193,7 @@ Topology pieceOf(const Topology& topology, const Names& selection) {
 
 Names insertPiece(Topology& topology, Topology piece, std::optional<CanvasPoint> place) {
     const auto dropKnown = [&](auto list) {
-        std::erase_if(piece.*list, [&](const auto& shared) {
-            return std::count((topology.*list).begin(), (topology.*list).end(), shared) > 0;
-        });
+        std::erase_if(piece.*list, [&](const auto& shared) { return contains(topology.*list, shared); });
     };
     dropKnown(&Topology::schedules);
     dropKnown(&Topology::functions);

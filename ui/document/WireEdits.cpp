@@ -24,12 +24,11 @@ std::optional<std::pair<Route, Route>> doubleRoute(const Topology& topology) {
 /// A node with an apply that only the first of two routes passes through.
 std::string forwarderOn(const Topology& topology, const Route& route, const Route& other) {
     const std::vector<std::string> shared = nodesOn(topology, other);
-    for (const std::string& node : nodesOn(topology, route)) {
-        if (std::ranges::count(shared, node) == 0 && !namesOn(topology.applies, node).empty()) {
-            return node;
-        }
-    }
-    return {};
+    const std::vector<std::string> nodes = nodesOn(topology, route);
+    const std::string* found = firstWhere(nodes, [&](const std::string& node) {
+        return !contains(shared, node) && !namesOn(topology.applies, node).empty();
+    });
+    return found != nullptr ? *found : std::string();
 }
 
 /// The nodes with an apply that must stop forwarding so that no change arrives by two routes. Empty if no change does,

@@ -9,7 +9,6 @@
 namespace redoweave::ui {
 namespace {
 
-using namespace std::chrono_literals;
 using Rules = std::vector<Rule>;
 using Operations = std::optional<std::vector<RuleOperation>>;
 
@@ -38,7 +37,7 @@ public:
         const bool ofGroup = groupsOf(m_workspace.topology()).contains(stage);
         std::erase_if(inflows,
                       [&](const Inflow& one) { return ofGroup || !m_workspace.checker().hasOpened(one.origin); });
-        const auto now = std::chrono::steady_clock::now();
+        const auto now = Steady::now();
         if (inflows != m_inflows || rules != m_rules) {
             m_counts.reset();
         } else if (now < m_asked + 10s) {
@@ -53,9 +52,8 @@ public:
         }
         m_workspace.checker().slowWorker().post(
             [inflows, rules, unwanted = m_unwanted] {
-                const auto deadline = std::chrono::steady_clock::now() + 2s;
-                return countMatches(inflows, rules,
-                                    [&] { return *unwanted || std::chrono::steady_clock::now() > deadline; });
+                const auto deadline = Steady::now() + 2s;
+                return countMatches(inflows, rules, [&] { return *unwanted || Steady::now() > deadline; });
             },
             [weak = weak_from_this(), unwanted = m_unwanted](const JobResult<RuleCounts>& outcome) {
                 if (const auto self = weak.lock(); self && !*unwanted) {
@@ -87,7 +85,7 @@ private:
     Workspace& m_workspace;
     std::vector<Inflow> m_inflows;
     Rules m_rules;
-    std::chrono::steady_clock::time_point m_asked;
+    Steady::time_point m_asked;
     std::optional<JobResult<RuleCounts>> m_counts;
     std::shared_ptr<std::atomic<bool>> m_unwanted = std::make_shared<std::atomic<bool>>(false);
 };

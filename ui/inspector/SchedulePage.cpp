@@ -9,8 +9,6 @@
 namespace redoweave::ui {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr Duration day = 24h;
 
 struct Preset {

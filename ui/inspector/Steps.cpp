@@ -72,9 +72,7 @@ TransformStep newStep(Topology& topology, const std::string& holder, Kind kind) 
         const std::size_t names = kind == Kind::RenameColumn ? 2 : 1;
         return {kind, std::vector<std::string>(kind == Kind::KeepColumns ? 0 : names)};
     }
-    const auto other =
-        std::ranges::find_if(topology.functions, [&](const FunctionSpec& function) { return function.name != holder; });
-    if (other != topology.functions.end()) {
+    if (const auto* other = firstWhere(topology.functions, [&](const auto& each) { return each.name != holder; })) {
         return {kind, {other->name}};
     }
     topology.functions.push_back({unusedName(topology, "function")});

@@ -24,16 +24,11 @@ using ChecklistRows = std::map<std::string, ChecklistRow>;
 void addSubstituteKeys(ChecklistRows& rows, const ApplySpec& apply) {
     // What the file names and the schema lacks is listed too, so that it can be unticked.
     for (const auto& entry : apply.keys) {
-        const auto known =
-            std::ranges::find_if(rows, [&](const auto& row) { return row.second.outcome.name == entry.first; });
-        ChecklistRow& row = known != rows.end() ? known->second : rows[entry.first];
+        auto* known = firstWhere(rows, [&](const auto& row) { return row.second.outcome.name == entry.first; });
+        ChecklistRow& row = known != nullptr ? known->second : rows[entry.first];
         row.outcome.name = entry.first;
         row.substitute = entry.second;
-        for (const std::string& name : entry.second) {
-            if (std::ranges::count(row.outcome.columns, name) == 0) {
-                row.outcome.columns.push_back(name);
-            }
-        }
+        appendAllOnce(row.outcome.columns, entry.second);
     }
 }
 
@@ -170,10 +165,9 @@ private:
                                      : Text::tr("Tables that pass: %1 of %2."))
                               .arg(passing)
                               .arg(m_rows.size())};
-        QStringList origins;
-        for (const auto& [origin, tables] : arrivals) {
-            origins << QString("%1 (%2)").arg(toQt(origin), QString::number(tables.size()));
-        }
+        const QStringList origins = toQtList(arrivals, [](const auto& arrival) {
+            return QString("%1 (%2)").arg(toQt(arrival.first), QString::number(arrival.second.size()));
+        });
         if (named(topology().captures, m_stage) == nullptr) {
             lines << Text::tr("They come from %1.").arg(listText(origins, 8));
         }

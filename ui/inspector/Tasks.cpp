@@ -113,8 +113,7 @@ std::vector<Task> tasks() {
         {"compare", Text::tr("Compare with the origins"), "Ctrl+Shift+C",
          Text::tr("Finds the rows here that differ from what the rules should have delivered."),
          [](const Workspace& workspace, const std::string& element) {
-             const std::vector<ApplySpec>& applies = workspace.topology().applies;
-             return std::ranges::any_of(applies, [&](const ApplySpec& apply) {
+             return std::ranges::any_of(workspace.topology().applies, [&](const ApplySpec& apply) {
                  return (apply.name == element || apply.node == element) && workspace.hasState(apply.name);
              });
          },

@@ -183,11 +183,7 @@ std::vector<std::string> holdersOf(const Topology& topology, const Snapshot& sna
 std::vector<std::string> holdersOf(const Workspace& workspace, const std::string& queue) {
     std::vector<std::string> holders;
     for (const std::string& each : workspace.instancesOf(queue)) {
-        for (const std::string& holder : holdersOf(workspace.monitor().topology(), workspace.snapshot(), each)) {
-            if (std::ranges::count(holders, holder) == 0) {
-                holders.push_back(holder);
-            }
-        }
+        appendAllOnce(holders, holdersOf(workspace.monitor().topology(), workspace.snapshot(), each));
     }
     return holders;
 }

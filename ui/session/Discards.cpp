@@ -21,8 +21,7 @@ std::vector<Route> waysOf(const Topology& topology, const Topology& kept) {
 
 /// The removed queues that lay on a route, and whose routes all still reach their applies in the draft.
 Names bypassedQueues(const Topology& running, const Topology& draft) {
-    const std::vector<QueueSpec> queues = running.allQueues();
-    if (std::ranges::all_of(queues, [&](const QueueSpec& queue) { return draft.hasName(queue.name); })) {
+    if (std::ranges::all_of(running.allQueues(), [&](const QueueSpec& queue) { return draft.hasName(queue.name); })) {
         return {};
     }
     std::set<std::pair<std::string, std::string>> joined;

@@ -8,8 +8,6 @@
 
 namespace redoweave::ui {
 
-using namespace std::chrono_literals;
-
 /// Reaches the engine, or its stored state when none runs. Every call may block, so only the worker uses it.
 class Monitor::EngineAccess {
 public:
@@ -82,7 +80,7 @@ private:
         std::error_code ignored;
         const bool hasState = !m_saved.file.empty() && std::filesystem::exists(stateFolderOf(m_saved.file), ignored);
         // The command line may change the stored state too. Poll it rarely, since a read keeps an engine from starting.
-        if (const auto now = std::chrono::steady_clock::now(); !m_stored || now > m_storedAt + 5s) {
+        if (const auto now = Steady::now(); !m_stored || now > m_storedAt + 5s) {
             m_storedAt = now;
             m_stored = Snapshot();
             if (hasState && !hasErrors(checkStructure(m_saved))) {
@@ -115,7 +113,7 @@ private:
     bool m_lost = false;
     std::unique_ptr<Client> m_client;
     std::optional<Snapshot> m_stored;
-    std::chrono::steady_clock::time_point m_storedAt;
+    Steady::time_point m_storedAt;
 };
 
 Monitor::Monitor() : m_engine(std::make_unique<EngineAccess>()) {

@@ -305,9 +305,7 @@ void Workspace::collectProblems() {
             m_problems.push_back(problem);
         }
     };
-    for (const Problem& problem : m_checker.problems()) {
-        add(problem);
-    }
+    std::ranges::for_each(m_checker.problems(), add);
     const Groups& groups = m_monitor.topology().groups;
     Problems ofStages;
     std::map<std::string, Notice> silences; // One problem for all unreachable members, although their times differ.
@@ -323,9 +321,7 @@ void Workspace::collectProblems() {
             }
         }
     });
-    for (const Problem& problem : mergedByMember(groups, ofStages)) {
-        add(problem);
-    }
+    std::ranges::for_each(mergedByMember(groups, ofStages), add);
     std::stable_partition(m_problems.begin(), m_problems.end(),
                           [](const Problem& problem) { return problem.severity == Severity::Error; });
     m_errors.clear();

@@ -12,8 +12,6 @@
 namespace redoweave::cli {
 namespace {
 
-using namespace std::chrono_literals;
-
 struct Arguments {
     double seconds = 15;
 
@@ -27,9 +25,9 @@ constexpr const char* switched = "hub_to_warehouse";
 /// Whether all that the shop has committed has been applied. If not, says why.
 bool catchUp(Client& engine) {
     const std::uint64_t barrier = engine.ask(command::PlaceBarrier{});
-    const auto deadline = std::chrono::steady_clock::now() + 2min;
+    const auto deadline = Steady::now() + 2min;
     BarrierOutcome passage = BarrierOutcome::Pending;
-    while (passage == BarrierOutcome::Pending && !stopRequested() && std::chrono::steady_clock::now() < deadline) {
+    while (passage == BarrierOutcome::Pending && !stopRequested() && Steady::now() < deadline) {
         std::this_thread::sleep_for(15ms);
         passage = engine.ask(command::CheckBarrier{barrier}).passage;
     }
@@ -55,9 +53,9 @@ void watch(Client& engine, double seconds) {
     say(fmt::format("{0:>7} {1:>9}  {2:>9} {3:>7} {4:<12}{2:>9} {3:>7}", "time", "changes", "backlog", "lag", ""));
     const int steps = std::max(3, static_cast<int>(seconds));
     const std::chrono::duration<double> stride(seconds / steps);
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Steady::now();
     for (int step = 1; step <= steps; ++step) {
-        for (; std::chrono::steady_clock::now() < start + step * stride; std::this_thread::sleep_for(20ms)) {
+        for (; Steady::now() < start + step * stride; std::this_thread::sleep_for(20ms)) {
             if (stopRequested()) {
                 return;
             }

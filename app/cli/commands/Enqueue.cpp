@@ -21,14 +21,13 @@ struct Arguments : FileArgument {
 
 Exit enqueue(const Arguments& arguments, const Topology& topology) {
     const EnqueueBatch batch(topology, arguments.queue, readInput, "stdin");
-    const auto deadline =
-        std::chrono::steady_clock::now() + std::chrono::duration<double>(arguments.timeout.value_or(10));
+    const auto deadline = Steady::now() + std::chrono::duration<double>(arguments.timeout.value_or(10));
     for (; batch.messages() > 0; std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
         try {
             attachOrOpenState(topology)->ask(command::Enqueue{arguments.queue, batch.id(), arguments.tag});
             break;
         } catch (const Error& error) {
-            if (!notices::enqueueRefused.matches(error.notice()) || std::chrono::steady_clock::now() >= deadline) {
+            if (!notices::enqueueRefused.matches(error.notice()) || Steady::now() >= deadline) {
                 throw;
             }
         }

@@ -28,11 +28,7 @@ Topology renamed(Topology topology, const std::string& from, const std::string& 
     const Topology ran = asStored(topology);
     renameKeepingState(topology, from, to);
     Problems problems = parseTopology(formatTopology(topology), topology.file).problems;
-    for (const Problem& problem : hasErrors(problems) ? problems : checkStructure(topology)) {
-        if (preventsStart(problem)) {
-            throw Error(problem.notice);
-        }
-    }
+    requireStartable(hasErrors(problems) ? problems : checkStructure(topology));
     if (named(topology.nodes, to) != nullptr && asStored(topology) != ran) {
         throw Error(notices::renameChangesRules(from, to));
     }

@@ -15,8 +15,6 @@
 namespace redoweave::cli {
 namespace {
 
-using namespace std::chrono_literals;
-
 struct Arguments : FileArgument {
     std::string node;
     std::optional<double> timeout;
@@ -49,10 +47,10 @@ void list(const Retirement::RetireReport& report, void (*print)(std::string_view
 
 /// Waits for the node to drain. Returns what is still undelivered after `seconds`, or nothing once drained.
 std::optional<Retirement::RetireReport> drain(Retirement& retirement, Client& engine, double seconds) {
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Steady::now();
     for (bool explained = false;; std::this_thread::sleep_for(50ms)) {
         std::optional<Retirement::RetireReport> undrained = retirement.undrained(engine);
-        const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
+        const std::chrono::duration<double> waited = Steady::now() - start;
         if (!undrained || waited.count() >= seconds) {
             return undrained;
         }

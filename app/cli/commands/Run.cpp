@@ -9,8 +9,6 @@
 namespace redoweave::cli {
 namespace {
 
-using namespace std::chrono_literals;
-
 struct Arguments : FileArgument {
     std::string site;
     std::string metrics;

@@ -217,8 +217,7 @@ std::vector<std::string> faultsIn(const Topology& topology, Snapshot snapshot) {
     std::erase_if(snapshot.propagations, isSound);
     std::erase_if(snapshot.applies, isSound);
     std::erase_if(snapshot.clients, isSound);
-    const std::vector<std::string> troubles = troublesIn(snapshot);
-    faults.insert(faults.end(), troubles.begin(), troubles.end());
+    std::ranges::copy(troublesIn(snapshot), std::back_inserter(faults));
     return faults;
 }
 

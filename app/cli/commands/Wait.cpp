@@ -9,8 +9,6 @@
 namespace redoweave::cli {
 namespace {
 
-using namespace std::chrono_literals;
-
 struct Arguments : FileArgument {
     std::optional<double> timeout;
 
@@ -85,10 +83,10 @@ const Subcommand subcommand({30, "wait", "Wait until all that has been committed
 } // namespace
 
 Exit waitUntilApplied(const Topology& topology, std::optional<double> timeout) {
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Steady::now();
     Waiter waiter(topology.file);
     for (bool explained = false; !waiter.poll(); std::this_thread::sleep_for(waiter.stuck() ? 20ms : 10ms)) {
-        const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
+        const std::chrono::duration<double> waited = Steady::now() - start;
         if (timeout && waited.count() >= *timeout) {
             waiter.explain(fmt::format("error: After {} s, still waiting for", *timeout));
             return Exit::Problem;

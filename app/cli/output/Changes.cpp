@@ -47,10 +47,7 @@ const char* wordFor(ConflictMethod method) {
 }
 
 std::string assignmentsOf(const std::vector<LoggedValue>& values) {
-    std::vector<std::string> parts(values.size());
-    std::transform(values.begin(), values.end(), parts.begin(),
-                   [](const LoggedValue& value) { return value.column + " = " + literalOf(value); });
-    return joined(parts);
+    return joined(mapEach(values, [](const LoggedValue& value) { return value.column + " = " + literalOf(value); }));
 }
 
 std::string headingOf(const ChangeDetail& change) {

@@ -31,9 +31,7 @@ void addOddMembers(std::map<std::string, Status>& digest, const std::map<std::st
         const std::string written = writtenName(groups, name);
         // Members in the state that the group's line shows need no line, unless they are the exception.
         const std::map<Standing, std::size_t>& among = counts[written];
-        const Standing usual = std::ranges::max_element(among, [](const auto& left, const auto& right) {
-                                   return left.second < right.second;
-                               })->first;
+        const Standing usual = std::ranges::max_element(among, {}, [](const auto& each) { return each.second; })->first;
         bool odd = standingOf(status) != usual;
         if constexpr (requires { &Status::errors; }) {
             odd = odd || status.errors > 0;

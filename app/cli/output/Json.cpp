@@ -228,19 +228,14 @@ void add(Json& json, const Forecast& forecast) {
 } // namespace
 
 std::string jsonOf(const TracedChange& change, const TraceStep& step) {
-    std::vector<std::string> sentences;
-    Json codes = Json::array();
-    for (const Notice& note : step.notes) {
-        sentences.push_back(describe(note));
-        codes.push_back(note.code);
-    }
+    const auto sentences = mapEach(step.notes, [](const Notice& note) { return describe(note); });
     const std::array kinds{"change", "copy", "uncaptured", "supposed"};
     return lineOf({{"scn", change.scn ? Json(*change.scn) : Json()},
                    {"element", step.element},
                    {"outcome", nameOf(step.outcome)},
                    {"rule", step.rule ? Json(ruleText(*step.rule)) : Json()},
                    {"message", joined(sentences, " ")},
-                   {"codes", codes},
+                   {"codes", mapEach(step.notes, &Notice::code)},
                    {"error", step.error.empty() ? Json() : Json(step.error)},
                    {"kind", kinds.at(static_cast<std::size_t>(change.kind))},
                    {"origin", change.origin},

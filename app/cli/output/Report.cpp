@@ -10,8 +10,6 @@
 namespace redoweave::cli {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// "element: state. Cause. Remedy.", with whichever parts there are.
 std::string lineOf(const std::string& element, std::optional<State> state, const std::optional<Notice>& notice) {
     return fmt::format("{}{}{}{}{}", element, element.empty() ? "" : ": ", state ? nameOf(*state) : "",

@@ -4,10 +4,8 @@
 #include "engine/base/Lists.h"
 #include "engine/base/MemberCoding.h"
 #include "engine/model/LcrCodec.h"
-#include "engine/model/ValueText.h"
 #include "engine/spi/ApplyStateCodec.h"
 
-#include <algorithm>
 #include <array>
 
 namespace redoweave {
@@ -26,9 +24,7 @@ ResolvedConflict decodeConflict(ByteReader in) {
     std::array<StoredRow, 4> rows;
     for (StoredRow& row : rows) {
         row = StoredRow(std::string(in.text()));
-        if (!row.values().empty() && row.values().size() != table.columns().size()) {
-            ByteReader::fail();
-        }
+        ByteReader::failIf(!row.values().empty() && row.values().size() != table.columns().size());
     }
     conflict.change = detailOf({operation, &table, 0, rows[0].values(), rows[1].values()}, rows[2].values());
     conflict.lost = loggedValuesOf(table, rows[3].values());

@@ -135,8 +135,7 @@ std::optional<std::size_t> ConflictPolicy::rowRank() const {
 }
 
 std::optional<ConflictMethod> ConflictPolicy::methodFor(std::size_t column) const {
-    const Handler* found =
-        firstWhere(m_handlers, [&](const Handler& each) { return std::ranges::count(each.columns, column) > 0; });
+    const Handler* found = firstWhere(m_handlers, [&](const Handler& each) { return contains(each.columns, column); });
     return found != nullptr ? std::optional(found->method) : std::nullopt;
 }
 

@@ -7,7 +7,6 @@
 #include "engine/messages/MessageLines.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/PayloadWriter.h"
-#include "engine/model/ValueText.h"
 
 #include <algorithm>
 #include <deque>
@@ -26,8 +25,7 @@ Lcr edited(Lcr lcr, std::uint64_t index, const std::vector<ValueEdit>& edits, st
         }
         const std::vector<std::string>& columns =
             change != nullptr ? change->table->columns() : std::vector<std::string>();
-        const auto column =
-            static_cast<std::size_t>(std::find(columns.begin(), columns.end(), edit.value.column) - columns.begin());
+        const auto column = static_cast<std::size_t>(std::ranges::find(columns, edit.value.column) - columns.begin());
         const std::optional<Value> value = valueOf(edit.value, bytes.emplace_back());
         if (change == nullptr || !value || column >= (edit.old ? change->before : change->after).size()) {
             throw Error(notices::editWrong(edit.value.column, edit.value.text));
@@ -147,9 +145,7 @@ void QueuedTransaction::replay(const Decision& decision, Dispatcher::Pass pass, 
     for (std::uint64_t part = 0; chunk; chunk = m_target.store().errorChunk(m_entry->number, ++part)) {
         ChunkReader reader(*chunk);
         const TransactionHeader* transaction = reader.nextTransaction();
-        if (transaction == nullptr) {
-            ByteReader::fail();
-        }
+        ByteReader::failIf(transaction == nullptr);
         if (part == 0) {
             m_executor.prepare(*transaction);
             m_target.begin(m_entry->stream, m_executor.provenanceOf(*transaction));

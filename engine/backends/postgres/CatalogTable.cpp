@@ -52,9 +52,7 @@ void encodeObject(ByteWriter& out, const SchemaObject& object) {
 
 SchemaObject decodeObject(ByteReader& in) {
     SchemaChange change = decodeSchemaChange(in);
-    if (!change.after || !change.after->native) {
-        ByteReader::fail();
-    }
+    ByteReader::failIf(!change.after || !change.after->native);
     return std::move(*change.after);
 }
 
@@ -182,9 +180,7 @@ CatalogTable decodeTable(ByteReader& in) {
     const bool labelled = first == labelsFollow;
     CatalogTable table{labelled ? decoded<Oid>(in) : first, decodeObject(in)};
     for (const Column& column : table.object.columns) {
-        if (!column.native) {
-            ByteReader::fail();
-        }
+        ByteReader::failIf(!column.native);
         code(in, table.attributes.emplace_back());
     }
     for (std::size_t left = in.count(); left > 0; --left) {

@@ -12,8 +12,6 @@
 namespace redoweave::postgres {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr Duration slice = 50ms;
 /// After this much silence the stall observer is called, so that the stage shows as waiting.
 constexpr Duration stallAfter = 5s;

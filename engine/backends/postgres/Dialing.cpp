@@ -16,9 +16,6 @@
 namespace redoweave::postgres {
 namespace {
 
-using namespace std::chrono_literals;
-using Steady = std::chrono::steady_clock;
-
 std::int64_t hostCount(Settings settings) {
     const auto length = [](const std::string& list) { return std::ranges::count(list, ',') + 1; };
     return std::max(length(settings["host"]), length(settings["hostaddr"]));

@@ -83,8 +83,7 @@ std::optional<ExaminedDatabase> PostgresInspector::examine(const Topology& topol
                        found);
             }
         }
-        if (const auto apply = std::ranges::find(topology.applies, node.name, &ApplySpec::node);
-            apply != topology.applies.end()) {
+        if (const ApplySpec* apply = stageOn(topology.applies, node.name)) {
             report(apply->name, checkApplySetup(connection), found);
         }
         const int version = connection.version();

@@ -79,10 +79,9 @@ std::string creationOf(const SchemaObject& object) {
         return fmt::format("CREATE {}INDEX {} ON {} {}", native.kind == NativeObject::Kind::Index ? "" : "UNIQUE ",
                            sql::quoted(object.name), table, native.definition);
     }
-    Texts elements;
-    for (const Column& column : object.columns) {
-        elements.push_back(sql::quoted(column.name) + " " + typeOf(column) + (column.notNull ? " NOT NULL" : ""));
-    }
+    Texts elements = mapEach(object.columns, [&](const Column& column) {
+        return sql::quoted(column.name) + " " + typeOf(column) + (column.notNull ? " NOT NULL" : "");
+    });
     if (!object.key.empty() && !native.keyName.empty()) {
         elements.push_back("PRIMARY KEY (" + sql::quotedList(object.key) + ")");
     }

@@ -81,9 +81,8 @@ void follow(Connection& target, std::vector<Sequence>& own, const NodeSpec& orig
             owned ? namesAfter(rules, origin.name, theirs.table) : std::vector<std::string>();
         bool met = false;
         for (Sequence& mine : own) {
-            if (owned ? !tables.empty() &&
-                            (mine.name == theirs.name ||
-                             (mine.column == theirs.column && std::ranges::count(tables, mine.table.name) > 0))
+            if (owned ? !tables.empty() && (mine.name == theirs.name ||
+                                            (mine.column == theirs.column && contains(tables, mine.table.name)))
                       : mine.name == theirs.name) {
                 raise(mine, lastOf(source, theirs));
                 met = true;

@@ -13,8 +13,6 @@
 namespace redoweave::postgres {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr std::uint8_t recordFormat = 1;
 
 SlotResources readRecord(const std::filesystem::path& file) {
@@ -72,11 +70,11 @@ std::optional<SlotState> slotState(Connection& connection, const std::string& na
 }
 
 void whenSlotIsFree(const std::function<void()>& use, const Interrupt& interrupt) {
-    for (const auto deadline = std::chrono::steady_clock::now() + 3s;; std::this_thread::sleep_for(10ms)) {
+    for (const auto deadline = Steady::now() + 3s;; std::this_thread::sleep_for(10ms)) {
         try {
             return use();
         } catch (const Error& error) {
-            if (stateOf(error) != "55006" || std::chrono::steady_clock::now() > deadline) {
+            if (stateOf(error) != "55006" || Steady::now() > deadline) {
                 throw;
             }
         }

@@ -11,8 +11,6 @@
 namespace redoweave::sqlite {
 namespace {
 
-using namespace std::chrono_literals;
-
 TableSummary summarise(sql::Database& database, const SchemaObject& object) {
     const char* uniqueIndexes =
         "SELECT sql FROM sqlite_schema WHERE tbl_name = ? COLLATE NOCASE AND sql LIKE 'CREATE UNIQUE %'";

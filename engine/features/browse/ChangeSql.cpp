@@ -35,9 +35,7 @@ SqlRenderer& rendererOf(const std::vector<std::unique_ptr<SqlRenderer>>& rendere
 } // namespace
 
 ChangeSql::ChangeSql(std::string encoding, LogLevel level) : m_literals(std::move(encoding)), m_level(level) {
-    for (const Backend* backend : backends()) {
-        m_renderers.push_back(inspectorOf(*backend).renderer(m_literals, level));
-    }
+    m_renderers = mapEach(backends(), [&](const auto* each) { return inspectorOf(*each).renderer(m_literals, level); });
 }
 
 LogEntry ChangeSql::entryOf(const RowChange& change, bool swapsUnique) {

@@ -93,8 +93,7 @@ const NoticeKind* disagreementOf(const ConflictHandler& mine, const ConflictHand
     if (takesSide(mine) && mine.method == theirs->method) {
         return &notices::handlersSwap;
     }
-    const bool oneList = std::is_permutation(mine.columns.begin(), mine.columns.end(), theirs->columns.begin(),
-                                             theirs->columns.end(), sql::sameName);
+    const bool oneList = std::ranges::is_permutation(mine.columns, theirs->columns, sql::sameName);
     const bool alike =
         mine.method == theirs->method && (!compares(mine) || (oneList && sql::sameName(mine.by, theirs->by)));
     return alike || (oneList && takesSide(mine) && takesSide(*theirs)) ? nullptr : &notices::handlersDiffer;
@@ -109,11 +108,9 @@ void checkPair(const TableArrival& there, const TableArrival& back, Problems& fo
             notices::sameIds(table, back.leg->apply->node, apply.node, apply.node), found);
     }
     std::vector<std::string> columns{""};
-    for (const std::string& column : there.table->shape.columns()) {
-        if (!sql::isAmong(column, there.table->object.key) && sql::isAmong(column, back.table->shape.columns())) {
-            columns.push_back(column);
-        }
-    }
+    std::ranges::copy_if(there.table->shape.columns(), std::back_inserter(columns), [&](const std::string& column) {
+        return !sql::isAmong(column, there.table->object.key) && sql::isAmong(column, back.table->shape.columns());
+    });
     for (const std::string& column : columns) {
         const ConflictHandler* mine = deciderOf(there, column);
         if (const NoticeKind* disagreement =

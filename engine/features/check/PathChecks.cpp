@@ -13,9 +13,7 @@ namespace {
 std::string shown(const DeliveryPath& path) {
     std::vector<std::string> names;
     for (const Leg* leg : path.legs) {
-        for (const PropagationSpec* propagation : leg->propagations) {
-            names.push_back(propagation->name);
-        }
+        std::ranges::transform(leg->propagations, std::back_inserter(names), &PropagationSpec::name);
     }
     return joined(names, " > ");
 }

@@ -17,14 +17,11 @@ std::vector<std::pair<const std::string*, const RuleSets*>> Leg::ruleSets() cons
 }
 
 bool DeliveryPath::hasRules() const {
-    for (const Leg* leg : legs) {
-        for (const auto& [element, sets] : leg->ruleSets()) {
-            if (sets->include || (sets->exclude && *sets->exclude != RuleList())) {
-                return true;
-            }
-        }
-    }
-    return false;
+    const auto hasAny = [](const auto& entry) {
+        const RuleSets& sets = *entry.second;
+        return sets.include || (sets.exclude && *sets.exclude != RuleList());
+    };
+    return std::ranges::any_of(legs, [&](const Leg* leg) { return std::ranges::any_of(leg->ruleSets(), hasAny); });
 }
 
 RouteGraph::RouteGraph(const Topology& topology) : m_topology(topology) {

@@ -10,6 +10,7 @@
 #include "engine/topology/file/TopologyKeys.h"
 
 #include <set>
+#include <span>
 
 namespace redoweave::check {
 namespace {
@@ -69,12 +70,8 @@ bool covers(const Rule& wide, const Rule& narrow) {
 
 /// The number, from 1, of the first of `rules` before `end` that covers `rule`; or 0.
 std::size_t firstCovering(const std::vector<Rule>& rules, std::size_t end, const Rule& rule) {
-    for (std::size_t i = 0; i < end; ++i) {
-        if (covers(rules[i], rule)) {
-            return i + 1;
-        }
-    }
-    return 0;
+    const auto index = indexWhere(std::span(rules).first(end), [&](const Rule& wide) { return covers(wide, rule); });
+    return index ? *index + 1 : 0;
 }
 
 bool namesNoOperation(const Rule& rule) {

@@ -129,9 +129,8 @@ std::vector<FlowTable> RuleTrial::passPlain(const Element& element, const Captur
         checkActions({*rule, rule->acts() ? element.places.at(rule) : Location(), capture, outcome},
                      element.rules.element);
         outcome.handled = !rule->handler.empty() && !sql::mentions(rule->handler, outcome.name());
-        const auto twin = std::ranges::find_if(
-            outcomes, [&](const FlowTable& other) { return other.shape.id() == outcome.shape.id(); });
-        if (rule->execute && twin == outcomes.end()) {
+        auto* twin = firstWhere(outcomes, [&](const auto& other) { return other.shape.id() == outcome.shape.id(); });
+        if (rule->execute && twin == nullptr) {
             outcomes.push_back(std::move(outcome));
         } else if (rule->execute) {
             twin->handled = twin->handled && outcome.handled;
@@ -274,9 +273,7 @@ void RuleTrial::seekColumns(const RuleInput& input, const std::vector<TransformS
         }
         const std::vector<TransformStep> one{step};
         const TransformPlan next(input.table.name(), std::exchange(columns, {}), one);
-        for (const TransformPlan::Output& output : next.outputs) {
-            columns.push_back(output.operand);
-        }
+        columns = mapEach(next.outputs, &TransformPlan::Output::operand);
     }
 }
 

@@ -115,12 +115,11 @@ void checkLeak(const Topology& topology, const TableArrival& arrival, Problems& 
          content.empty() ? decltype(arrival.leg->ruleSets())() : arrival.leg->ruleSets()) {
         const ElementRules rules = rulesOf(topology, *element, *sets);
         const Deciders deciders = decidersOf(rules, arrival.leg->capture->node, content, RuleOperation::Insert);
-        const auto masking =
-            std::ranges::find_if(deciders.admitting, [](const Rule* rule) { return hidesSomething(*rule); });
+        const auto* masking = firstWhere(deciders.admitting, [](const Rule* rule) { return hidesSomething(*rule); });
         // Unless a rule names the index in full, it is left out.
         if (isNamedInFull(rules, arrival.leg->capture->node, arrival.table->name()) &&
-            (masking != deciders.admitting.end() || deciders.admitting.empty() || !deciders.narrowing.empty())) {
-            const Location place = masking != deciders.admitting.end()
+            (masking != nullptr || deciders.admitting.empty() || !deciders.narrowing.empty())) {
+            const Location place = masking != nullptr
                                        ? useOf(topology, *element, *sets, false)
                                              ->place.at(static_cast<std::size_t>(*masking - rules.include->data()))
                                        : Location{*element, rules.exclude.empty() ? "include" : "exclude"};

@@ -128,9 +128,8 @@ private:
             m_flow.m_complete = false;
             return;
         }
-        const auto& held = m_flow.m_held[apply.node];
-        const auto found = held.find(sql::folded(table.name()));
-        const FlowTable* there = found != held.end() ? found->second : hold(apply.node, created(leg, table));
+        const FlowTable* known = entryOrDefault(m_flow.m_held[apply.node], sql::folded(table.name()));
+        const FlowTable* there = known != nullptr ? known : hold(apply.node, created(leg, table));
         if (!table.handled) {
             m_flow.m_arrivals.push_back({&leg, &source, &table, there});
         }

@@ -21,8 +21,7 @@ ChecksumSink::ChecksumSink(std::vector<ComparedTable> tables, const NodeSpec& ta
     : m_target(target), m_sums(std::move(tables)), m_definitions(m_sums.tables().size()) {
     for (const ComparedTable& table : m_sums.tables()) {
         const std::vector<std::string>& names = table.shape.columns();
-        m_rangeColumns.push_back(
-            static_cast<std::size_t>(std::find(names.begin(), names.end(), table.keys.column) - names.begin()));
+        m_rangeColumns.push_back(static_cast<std::size_t>(std::ranges::find(names, table.keys.column) - names.begin()));
     }
 }
 

@@ -226,8 +226,7 @@ void ComparePass::askOrigins() {
             // Rules may send an origin's table to several targets, whose key ranges need not end alike.
             Scan& request = requests.at(source.first);
             if (const KeyRange& keys = planned.table.keys;
-                !keys.isWhole() &&
-                std::count(request.originTables.begin(), request.originTables.end(), source.second) == 1) {
+                !keys.isWhole() && std::ranges::count(request.originTables, source.second) == 1) {
                 request.ranges.emplace_back(source.second, KeyRange{column, keys.from, keys.to});
             }
         }
@@ -286,11 +285,10 @@ void ComparePass::noteInFlight() {
 }
 
 bool ComparePass::agreeOnTop(std::size_t tableIndex, std::size_t range) const {
-    std::vector<std::uint64_t> expected;
-    for (const auto& [party, tables] : m_plan.tablePlans[tableIndex].sources) {
-        const PartyTables& share = m_shares.at(party);
-        expected.push_back(share.sums.at(*share.placeOf(tableIndex))[range]);
-    }
+    const auto expected = mapEach(m_plan.tablePlans[tableIndex].sources, [&](const auto& source) {
+        const PartyTables& share = m_shares.at(source.first);
+        return share.sums.at(*share.placeOf(tableIndex))[range];
+    });
     return agree(m_found->sums()[tableIndex][range], expected);
 }
 

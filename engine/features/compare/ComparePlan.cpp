@@ -291,10 +291,8 @@ private:
                 }
             }
         }
-        for (const std::string& table : tables) {
-            if (!sql::isAmong(table, names)) {
-                throw Error(notices::noSuchComparedTable(table, names.empty() ? "-" : joined(names)));
-            }
+        if (const auto* table = firstWhere(tables, [&](const auto& each) { return !sql::isAmong(each, names); })) {
+            throw Error(notices::noSuchComparedTable(*table, names.empty() ? "-" : joined(names)));
         }
     }
 

@@ -209,8 +209,7 @@ void CompareWorker::replay(Scn after, Scn through, const std::vector<std::string
             while (const TransactionHeader* transaction = chunk->header().copy ? nullptr : reader.nextTransaction()) {
                 const std::vector<std::string>& path = transaction->path;
                 if (transaction->scn <= after || transaction->scn > through ||
-                    std::find_first_of(path.begin(), path.end(), untrackedNodes.begin(), untrackedNodes.end()) !=
-                        path.end()) {
+                    std::ranges::find_first_of(path, untrackedNodes) != path.end()) {
                     continue;
                 }
                 sink.begin(*transaction);

@@ -11,10 +11,8 @@ namespace {
 using RulePointers = std::vector<const Rule*>;
 
 bool sameRules(const Deciders& left, const Deciders& right) {
-    const auto same = [](const RulePointers& one, const RulePointers& other) {
-        return std::equal(one.begin(), one.end(), other.begin(), other.end(), sameEffect);
-    };
-    return same(left.admitting, right.admitting) && same(left.narrowing, right.narrowing);
+    return std::ranges::equal(left.admitting, right.admitting, sameEffect) &&
+           std::ranges::equal(left.narrowing, right.narrowing, sameEffect);
 }
 
 /// Derives the tables that one element's rules make of one input table.

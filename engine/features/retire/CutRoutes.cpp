@@ -56,12 +56,11 @@ std::vector<Route> routesCut(const Topology& before, const Topology& after) {
 }
 
 bool removesAnything(const Topology& before, const Topology& after) {
-    const std::vector<QueueSpec> queues = before.allQueues();
     const auto goes = [&](const QueueSpec& queue) {
         return sourceOfStream(before, queue.name) != sourceOfStream(after, queue.name) ||
                siteOf(before, queue.name) != siteOf(after, queue.name);
     };
-    return std::any_of(queues.begin(), queues.end(), goes) || !routesCut(before, after).empty();
+    return std::ranges::any_of(before.allQueues(), goes) || !routesCut(before, after).empty();
 }
 
 } // namespace redoweave

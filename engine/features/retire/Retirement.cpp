@@ -159,11 +159,8 @@ Retirement::RetireReport Retirement::pollSites(Client& engine) {
             continue;
         }
         try {
-            for (const Undelivered& held : engine.ask(command::Drain{site, m_node})) {
-                if (!hasDrained(held)) {
-                    report.left.push_back(held);
-                }
-            }
+            std::ranges::copy_if(engine.ask(command::Drain{site, m_node}), std::back_inserter(report.left),
+                                 [this](const Undelivered& held) { return !hasDrained(held); });
         } catch (const Error& error) {
             if (status.local) {
                 throw;

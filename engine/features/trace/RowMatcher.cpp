@@ -55,10 +55,8 @@ std::vector<std::string> RowMatcher::namesOn(const RouteRules& path, const Table
 bool RowMatcher::namesTable(const TableShape& table) const {
     const auto isAsked = [&](const std::string& name) { return isCalled(name, m_row.table); };
     return isAsked(table.name()) || isAsked(originNameOf(table)) ||
-           std::ranges::any_of(m_paths, [&](const RouteRules& path) {
-               const std::vector<std::string> names = namesOn(path, table);
-               return std::ranges::any_of(names, isAsked);
-           });
+           std::ranges::any_of(
+               m_paths, [&](const RouteRules& path) { return std::ranges::any_of(namesOn(path, table), isAsked); });
 }
 
 /// Tries the name itself, then those that it is renamed from or to, the nearest first.
@@ -108,10 +106,8 @@ std::vector<std::size_t> RowMatcher::columnsIn(const TableShape& table) const {
         std::iota(keys.back().begin(), keys.back().end(), 0);
     }
 
-    for (const std::vector<std::size_t>& key : keys) {
-        if (key.size() == m_values.size()) {
-            return key;
-        }
+    if (const auto* key = firstWhere(keys, [&](const auto& each) { return each.size() == m_values.size(); })) {
+        return *key;
     }
     const std::vector<std::string> names = table.namesAt(keys.front());
     throw Error(notices::keyMisfit(table.name(), joined(names), names.size(), m_values.size()));

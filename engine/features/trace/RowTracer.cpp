@@ -348,9 +348,7 @@ private:
             }
         }
         std::ranges::stable_sort(dated, {}, &std::pair<Time, TracedChange>::first);
-        for (auto& [time, change] : dated) {
-            trace.changes.push_back(std::move(change));
-        }
+        trace.changes = mapEach(dated, &std::pair<Time, TracedChange>::second);
         if (trace.changes.empty()) {
             trace.remarks.insert(trace.remarks.end(), m_unknown.begin(), m_unknown.end());
         }

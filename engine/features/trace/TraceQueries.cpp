@@ -18,8 +18,7 @@ bool sameRow(const ChangeDetail& left, const ChangeDetail& right) {
     const std::vector<LoggedValue> one = identityOf(left);
     const std::vector<LoggedValue> other = identityOf(right);
     return sql::sameName(left.table, right.table) &&
-           std::equal(one.begin(), one.end(), other.begin(), other.end(),
-                      [](const LoggedValue& a, const LoggedValue& b) { return a.text == b.text; });
+           std::ranges::equal(one, other, [](const LoggedValue& a, const LoggedValue& b) { return a.text == b.text; });
 }
 
 } // namespace

@@ -12,8 +12,7 @@ std::vector<QueuedError> ListErrors::run(EngineCore& engine) {
         if (!engine.running) {
             apply.peek(); // A target that cannot be read must not pass for one with no errors.
         }
-        const std::vector<QueuedError> errors = apply.errors();
-        all.insert(all.end(), errors.begin(), errors.end());
+        std::ranges::copy(apply.errors(), std::back_inserter(all));
     }
     return all;
 }

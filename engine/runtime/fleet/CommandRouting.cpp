@@ -15,8 +15,7 @@ BarrierOutcome obstacleAt(const std::string& element, const Topology& topology, 
         return BarrierOutcome::Pending;
     }
     if (!site->second.reachable) {
-        return snapshot.time - site->second.since > std::chrono::seconds(20) ? BarrierOutcome::Blocked
-                                                                             : BarrierOutcome::Pending;
+        return snapshot.time - site->second.since > 20s ? BarrierOutcome::Blocked : BarrierOutcome::Pending;
     }
     const auto isIn = [&](State state, const auto&... statuses) {
         return ((statuses.contains(element) && statuses.at(element).condition.state == state) || ...);

@@ -333,8 +333,7 @@ std::vector<QueuedError> FleetClient::gatherErrors(const Command& command) {
     std::vector<QueuedError> all;
     for (const std::string& site : sites) {
         if (site == m_options.site || now.sites.at(site).reachable) {
-            const auto errors = executeAt(site, command).get<std::vector<QueuedError>>();
-            all.insert(all.end(), errors.begin(), errors.end());
+            std::ranges::copy(executeAt(site, command).get<std::vector<QueuedError>>(), std::back_inserter(all));
         }
     }
     return all;

@@ -174,9 +174,7 @@ Apply::Dependencies StageGraph::dependenciesOf(const Wired<ApplyPlan>& wired,
                                                     : tablesOf(*topology, node);
                                      }};
     dependencies.historyFile = applyHistoryFileOf(topology->file, plan.spec.node, plan.spec.name);
-    for (const std::string& capture : plan.captures) {
-        dependencies.ownLanes.push_back(&originLane(capture));
-    }
+    dependencies.ownLanes = mapEach(plan.captures, [this](const std::string& name) { return &originLane(name); });
     for (const auto& [name, payload] : plan.enqueuesTo) {
         dependencies.enqueuers[name] = &enqueuers.at(name);
     }

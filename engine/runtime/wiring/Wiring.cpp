@@ -249,11 +249,10 @@ private:
             return std::ranges::none_of(rules, [](const Rule& rule) { return rule.origin || rule.tag; });
         };
         const auto alike = [&](const std::vector<ElementRules>& left, const std::vector<ElementRules>& right) {
-            return std::equal(left.begin(), left.end(), right.begin(), right.end(),
-                              [&](const auto& one, const auto& other) {
-                                  return one.include == other.include && one.exclude == other.exclude &&
-                                         blind(one.exclude) && (!one.include || blind(*one.include));
-                              });
+            return std::ranges::equal(left, right, [&](const auto& one, const auto& other) {
+                return one.include == other.include && one.exclude == other.exclude && blind(one.exclude) &&
+                       (!one.include || blind(*one.include));
+            });
         };
         for (auto& [capture, origin] : apply.origins) {
             origin.cyclic = fed.contains(origin.node);

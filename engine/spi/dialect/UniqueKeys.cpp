@@ -29,9 +29,8 @@ std::vector<UniqueKey> uniqueKeysOf(sql::Database& database, const std::string& 
     if (std::ranges::none_of(keys, [](const UniqueKey& key) { return key.primary; }) && primary.with(table).step()) {
         keys.push_back({{std::string(primary.text(0))}, {"BINARY"}, true, true, false});
     }
-    std::ranges::stable_sort(keys, [](const UniqueKey& left, const UniqueKey& right) {
-        return std::pair(!left.primary, left.columns.size()) < std::pair(!right.primary, right.columns.size());
-    });
+    std::ranges::stable_sort(keys, {},
+                             [](const UniqueKey& one) { return std::pair(!one.primary, one.columns.size()); });
     return keys;
 }
 

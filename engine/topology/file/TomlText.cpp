@@ -54,10 +54,7 @@ struct ItemSeparator {
 } // namespace
 
 std::string inlineTable(const TomlText::Entries& entries) {
-    std::vector<std::string> parts;
-    for (const auto& [key, value] : entries) {
-        parts.push_back(fmt::format("{} = {}", tomlKey(key), value));
-    }
+    const auto parts = mapEach(entries, [](const auto& entry) { return tomlKey(entry.first) + " = " + entry.second; });
     return parts.empty() ? "{}" : "{ " + joined(parts) + " }";
 }
 

@@ -81,11 +81,7 @@ std::string written(const std::vector<T>& list) {
 
 template <typename T>
 std::string written(const std::map<std::string, T>& byName) {
-    Entries entries;
-    for (const auto& [name, value] : byName) {
-        entries.emplace_back(name, written(value));
-    }
-    return inlineTable(entries);
+    return inlineTable(mapEach(byName, [](const auto& each) { return std::pair(each.first, written(each.second)); }));
 }
 
 std::string written(const TransformStep& step) {

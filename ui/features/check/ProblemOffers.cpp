@@ -75,13 +75,10 @@ std::vector<Offer> offersFor(Workspace& workspace, const Problem& problem, QWidg
     const std::string element = problem.notice.element;
     const QPointer window(parent->window());
     if (const std::vector<QuickFix> fixes = quickFixesFor(workspace.topology(), problem); !fixes.empty()) {
-        std::vector<Offer> offers;
-        offers.reserve(fixes.size());
-        for (const QuickFix& fix : fixes) {
-            offers.push_back({QString(fix.label).replace("&", "&&"),
-                              [&workspace, fix] { workspace.document().edit(fix.label, fix.edit); }});
-        }
-        return offers;
+        return mapEach(fixes, [&workspace](const QuickFix& fix) {
+            return Offer{QString(fix.label).replace("&", "&&"),
+                         [&workspace, fix] { workspace.document().edit(fix.label, fix.edit); }};
+        });
     }
     if (problem.notice.code.starts_with("gap_")) {
         return {resumeOffer(workspace, Text::tr("Resume"), {element, false}),
@@ -172,14 +169,11 @@ void setAddress(Workspace& workspace, Topology& draft, const std::string& node, 
 }
 
 const Problem* footerProblem(const Workspace& workspace, const std::string& shown) {
-    for (const Problem& problem : workspace.problems()) {
+    return firstWhere(workspace.problems(), [&](const Problem& problem) {
         const std::string& element = problem.notice.element;
-        if ((problem.severity == Severity::Error || workspace.conditionOf(element).notice) &&
-            selectionNameOf(workspace.topology(), element) == shown) {
-            return &problem;
-        }
-    }
-    return nullptr;
+        return (problem.severity == Severity::Error || workspace.conditionOf(element).notice) &&
+               selectionNameOf(workspace.topology(), element) == shown;
+    });
 }
 
 QWidget* problemBox(Workspace& workspace, const Problem& problem, QWidget* parent) {

@@ -211,23 +211,19 @@ void ComparePanel::showChosen() {
     if (!isNotice && !chosen.isEmpty()) {
         const RowDifference& row = m_report.differences.at(index - m_report.notices.size());
         for (const LoggedValue& value : row.kind == RowDifference::Kind::Extra ? row.found : row.expected) {
-            const auto among = [&](const std::vector<std::string>& names) {
-                return std::ranges::count(names, value.column) > 0;
-            };
             TableRow line{toQt(value.column),
-                          {{toQt(value.column), &Colors::muted, among(row.key) ? "key" : ""},
+                          {{toQt(value.column), &Colors::muted, contains(row.key, value.column) ? "key" : ""},
                            valueCell(row.expected, rows.size()),
                            valueCell(row.found, rows.size())}};
-            if (among(row.differing)) {
+            if (contains(row.differing, value.column)) {
                 line.cells[1].marked = true;
                 line.cells[2] = {.text = line.cells[2].text, .tone = &Colors::error, .icon = "differs", .marked = true};
             }
             rows.push_back(std::move(line));
         }
         // Put key and differing columns first, so that a wide table does not hide them.
-        std::stable_partition(rows.begin(), rows.end(), [](const TableRow& line) {
-            return !line.cells[0].icon.isEmpty() || line.cells[1].marked;
-        });
+        std::ranges::stable_partition(
+            rows, [](const TableRow& line) { return !line.cells[0].icon.isEmpty() || line.cells[1].marked; });
     }
     m_values->setHeaderHidden(rows.empty());
     m_values->setRows(std::move(rows));

@@ -127,8 +127,7 @@ void ErrorView::describe(std::uint64_t from, std::optional<std::uint64_t> chosen
 }
 
 const ChangeDetail* ErrorView::failingChange() const {
-    const auto found = std::ranges::find_if(m_detail.changes, &ChangeDetail::fails);
-    return found != m_detail.changes.end() ? &*found : nullptr;
+    return firstWhere(m_detail.changes, &ChangeDetail::fails);
 }
 
 void ErrorView::listChanges(std::optional<std::uint64_t> chosen) {

@@ -136,15 +136,13 @@ void ErrorsPanel::list() {
 }
 
 void ErrorsPanel::showList() {
-    std::vector<TableRow> rows;
-    for (const QueuedError& error : std::span(m_errors).first(std::min(m_errors.size(), mostListed))) {
-        rows.push_back({toQt(error.id),
+    m_table->setRows(std::span(m_errors).first(std::min(m_errors.size(), mostListed)), [](const QueuedError& error) {
+        return TableRow{toQt(error.id),
                         {{.text = toQt(error.apply), .tip = toQt(error.id) + '\n' + causeText(error.notice)},
                          {toQt(error.origin)},
                          numberCell(QString::number(error.scn), static_cast<double>(error.scn)),
-                         {toQt(error.table)}}});
-    }
-    m_table->setRows(std::move(rows));
+                         {toQt(error.table)}}};
+    });
     m_table->setHeaderHidden(m_errors.empty());
     m_table->setPlaceholder(tr("No errors. A transaction that cannot be applied would wait here, whole."));
     m_allButtons->setVisible(!m_errors.empty());

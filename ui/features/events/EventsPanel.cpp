@@ -56,8 +56,7 @@ void EventsPanel::track() {
     for (const auto& [name, site] : m_workspace.snapshot().sites) {
         if (take(name, site.events)) {
             added = true;
-            std::ranges::stable_sort(m_events,
-                                     [](const Event& left, const Event& right) { return left.time > right.time; });
+            std::ranges::stable_sort(m_events, std::greater(), &Event::time);
         }
     }
     m_events.resize(std::min(m_events.size(), mostKept));

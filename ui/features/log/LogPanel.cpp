@@ -247,12 +247,9 @@ void LogPanel::copy(Direction direction) const {
 
 const LogEntry* LogPanel::firstSelected() const {
     const QString first = m_table->selectedIds().value(0);
-    for (const LogPager::Line* line : m_pager.lines()) {
-        if (QString::number(line->number) == first) {
-            return &line->entry;
-        }
-    }
-    return nullptr;
+    const std::vector<const LogPager::Line*> lines = m_pager.lines();
+    const auto* found = firstWhere(lines, [&](const auto* line) { return QString::number(line->number) == first; });
+    return found != nullptr ? &(*found)->entry : nullptr;
 }
 
 void LogPanel::rewind() {

@@ -41,11 +41,9 @@ TableOutlines tablesFor(Workspace& workspace, const Topology& topology, const st
     TableOutlines tables;
     for (const std::string& node : nodes) {
         const auto* database = workspace.checker().databaseOf(selectionNameOf(workspace.topology(), node));
-        for (const TableOutline& table : database != nullptr ? outlinesOf(*database) : TableOutlines()) {
-            if (!table.isVirtual && named(tables, table.name) == nullptr) {
-                tables.push_back(table);
-            }
-        }
+        std::ranges::copy_if(
+            database != nullptr ? outlinesOf(*database) : TableOutlines(), std::back_inserter(tables),
+            [&](const TableOutline& table) { return !table.isVirtual && named(tables, table.name) == nullptr; });
     }
     return tables;
 }

@@ -49,8 +49,7 @@ void paintGlow(QPainter& painter, const Scene& scene, const std::map<std::string
 
 /// Whether a label at `flag` would seem to belong to another card or badge.
 bool isCrowded(const Scene& scene, const QRectF& flag) {
-    const QList<QGraphicsItem*> items = scene.items(flag.adjusted(0, 0, 0, 8));
-    return std::ranges::any_of(items, [&](const QGraphicsItem* item) {
+    return std::ranges::any_of(scene.items(flag.adjusted(0, 0, 0, 8)), [&](const QGraphicsItem* item) {
         return (item->type() == NodeItem::Type || item->type() == BadgeItem::Type) &&
                item->sceneBoundingRect().top() > flag.top();
     });

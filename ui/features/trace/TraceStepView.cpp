@@ -87,8 +87,7 @@ void TraceStepView::showStep(const TraceStep& step) {
         }
     }
     // Put the columns that the step changed first, so that a wide table does not hide them.
-    std::stable_partition(rows.begin(), rows.end(),
-                          [&](const TableRow& row) { return step.transformed && row.cells[2].marked; });
+    std::ranges::stable_partition(rows, [&](const TableRow& row) { return step.transformed && row.cells[2].marked; });
     m_values->setRows({});
     m_values->setColumns(headings);
     m_values->setRows(std::move(rows));

@@ -88,8 +88,7 @@ Lsn ContinuityCheck::sharedWith(const WalTimeline& earlier) const {
     if (earlier == m_timeline || earlier.system.empty()) {
         return std::numeric_limits<Lsn>::max();
     }
-    const auto fork = m_forks.find(earlier.number);
-    return earlier.system == m_timeline.system && fork != m_forks.end() ? fork->second : 0;
+    return earlier.system == m_timeline.system ? entryOrDefault(m_forks, earlier.number) : 0;
 }
 
 ContinuityCheck::Verdict ContinuityCheck::findPosition(const Checkpoint& checkpoint) {

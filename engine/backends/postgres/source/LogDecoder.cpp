@@ -191,9 +191,7 @@ bool LogDecoder::labelsAreKnown(const Relation& relation) const {
 
 LogDecoder::Relation& LogDecoder::relationOf(Oid oid) {
     const auto found = m_relations.find(oid);
-    if (found == m_relations.end()) {
-        ByteReader::fail();
-    }
+    ByteReader::failIf(found == m_relations.end());
     return found->second;
 }
 
@@ -231,9 +229,7 @@ void LogDecoder::takeRow(char letter, WireReader& in, ChangeSink& sink) {
         takeTuple(in, m_new, m_newTexts);
     }
     const std::size_t width = relation.message.fields.size();
-    if ((first != 'N' && m_old.size() != width) || (letter != 'D' && m_new.size() != width)) {
-        ByteReader::fail();
-    }
+    ByteReader::failIf((first != 'N' && m_old.size() != width) || (letter != 'D' && m_new.size() != width));
     if (relation.message.name.starts_with("_redoweave")) {
         takeOwn(relation.message, letter == 'D', sink);
         return;

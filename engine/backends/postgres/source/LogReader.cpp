@@ -10,9 +10,6 @@
 namespace redoweave::postgres {
 namespace {
 
-using namespace std::chrono_literals;
-using Steady = std::chrono::steady_clock;
-
 /// In bytes of the log. Each peek decodes again from the slot's restart point, so it pays only for a large stretch.
 constexpr Lsn leastBacklog = 32U << 20U;
 constexpr Lsn leastFirstBacklog = 1U << 20U; ///< A stream that has yet to be opened would begin there too.

@@ -83,8 +83,7 @@ SchemaFollower::Changes SchemaFollower::alterTo(CatalogTable& known, CatalogTabl
     alteration.emptied = rows == RowEffect::Replaced;
     alteration.relabelled = labelRenames(known, next);
     alteration.unfollowed = asked ? std::nullopt : unfollowed(known, next);
-    const bool sameColumns =
-        std::count(alteration.columnSources.begin(), alteration.columnSources.end(), std::nullopt) == 0;
+    const bool sameColumns = !contains(alteration.columnSources, std::nullopt);
     if (alteration.needsCopy || !sameColumns || !sameDefinition(*alteration.before, *alteration.after)) {
         changes.push_back(std::move(alteration));
     }

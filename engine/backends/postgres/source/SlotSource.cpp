@@ -6,7 +6,6 @@
 #include "engine/backends/postgres/target/Bookkeeping.h"
 #include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
-#include "engine/base/notices/Migrations.h"
 
 #include <fmt/core.h>
 
@@ -17,7 +16,6 @@
 namespace redoweave::postgres {
 namespace {
 
-using namespace std::chrono_literals;
 using Fate = AppliedChanges::Fate;
 
 /// How often a position that only other databases' work has moved is stored and confirmed.
@@ -346,8 +344,7 @@ std::string SlotSource::checkpoint() {
     const LogDecoder::AppliedScns& appliedScns = m_decoder->appliedScns();
     const bool reshaped = m_stored.tables != tablesBefore;
     const bool sent = std::exchange(m_storedSent, m_decoder->sent()) != m_decoder->sent() ||
-                      !std::equal(appliedScns.begin(), appliedScns.end(), m_stored.appliedScns.begin(),
-                                  m_stored.appliedScns.end(), sameScn);
+                      !std::ranges::equal(appliedScns, m_stored.appliedScns, sameScn);
     // `delivered` stays as early as it can: a standby that lacks only what comes later has lost nothing of ours.
     if (reshaped || sent || (!m_stored.lastDelivered && m_log->lastCommit())) {
         m_stored.lastDelivered = m_log->lastCommit();

@@ -2,8 +2,6 @@
 
 namespace redoweave::postgres {
 
-using namespace std::chrono_literals;
-
 SocketWatch::SocketWatch(int socket, SignalPtr wake)
     : m_socket(socket), m_wake(std::move(wake)), m_thread([this] { run(); }) {}
 

@@ -86,10 +86,8 @@ RowRequest TableWriter::requestFor(const Row& row, bool compared) {
 
 std::optional<RowRequest> TableWriter::requestFor(const RowChange& change) {
     const Row& before = change.before;
-    for (const std::size_t column : key()) {
-        if (!before[column].known()) {
-            throw Error(notices::keyNotLogged(table(), shape().columns()[column]));
-        }
+    if (const auto* column = firstWhere(key(), [&](std::size_t each) { return !before[each].known(); })) {
+        throw Error(notices::keyNotLogged(table(), shape().columns()[*column]));
     }
     const bool update = change.operation == Operation::Update;
     const bool keyed = identifies(key(), before);

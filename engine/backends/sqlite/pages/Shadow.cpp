@@ -158,8 +158,7 @@ Shadow::RecoveryPoint Shadow::prepare() {
     const std::uint64_t sizeBefore = m_point.journalSize;
     std::vector<PageNumber> numbers = inOrder(m_pending);
     const std::uint64_t end = std::max(m_file.size(), m_committedSize);
-    const auto fresh =
-        std::partition_point(numbers.begin(), numbers.end(), [&](PageNumber number) { return offsetOf(number) < end; });
+    const auto fresh = std::ranges::partition_point(numbers, [&](PageNumber number) { return offsetOf(number) < end; });
     // Appended pages bypass the journal. Their sync writes all other unsynced pages too, so those must be few.
     if (const std::span appended(fresh, numbers.end());
         appended.size() * m_point.pageSize >= runSize && appended.size() >= 4 * m_unsynced) {

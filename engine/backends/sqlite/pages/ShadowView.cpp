@@ -4,8 +4,6 @@
 #include "engine/base/notices/Comparisons.h"
 #include "engine/base/notices/Storage.h"
 
-#include <tuple>
-
 namespace redoweave::sqlite {
 
 ShadowView::ShadowView(const std::filesystem::path& file, std::uint32_t pageSize, PageNumber pageCount,

@@ -22,12 +22,8 @@ std::optional<ObjectType> typeOf(std::string_view statement) {
         {{"CREATE", "TABLE"}, ObjectType::Table}, {{"CREATE", "VIRTUAL", "TABLE"}, ObjectType::VirtualTable},
         {{"CREATE", "INDEX"}, ObjectType::Index}, {{"CREATE", "UNIQUE", "INDEX"}, ObjectType::Index},
         {{"CREATE", "VIEW"}, ObjectType::View},   {{"CREATE", "TRIGGER"}, ObjectType::Trigger}};
-    for (const auto& [words, type] : forms) {
-        if (sql::startsWithWords(statement, words)) {
-            return type;
-        }
-    }
-    return std::nullopt;
+    const auto* form = firstWhere(forms, [&](const auto& each) { return sql::startsWithWords(statement, each.first); });
+    return form != nullptr ? std::optional(form->second) : std::nullopt;
 }
 
 /// Tells indexes and triggers their table's columns, and views and triggers what they name.

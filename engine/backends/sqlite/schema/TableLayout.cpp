@@ -174,8 +174,7 @@ std::string ownerOf(const std::string& table, const std::vector<SchemaObject>& o
         const std::vector<std::string> endings = shadowEndingsOf(object).value_or(std::vector<std::string>{
             "config", "content", "data", "docsize", "idx", "node", "parent", "rowid", "segdir", "segments", "stat"});
         // An FTS table may take its text from a table of the application's, which it then names.
-        if (std::ranges::count(endings, table.substr(object.name.size() + 1)) > 0 &&
-            !sql::mentions(object.sql, table)) {
+        if (contains(endings, table.substr(object.name.size() + 1)) && !sql::mentions(object.sql, table)) {
             return object.name;
         }
     }

@@ -84,10 +84,9 @@ void ComputedValueGuard::prepare() {
         stored.push_back({index->name, termsOfIndex(index->working), true});
     }
     const Names needed = vet(table, std::move(stored));
-    for (const std::string& column : unknownFormulas) {
-        if (sql::isAmong(column, needed)) {
-            throw Error(notices::notComputable(m_table, column, ourSqlite()));
-        }
+    if (const auto* column =
+            firstWhere(unknownFormulas, [&](const auto& each) { return sql::isAmong(each, needed); })) {
+        throw Error(notices::notComputable(m_table, *column, ourSqlite()));
     }
     own.working = workingDefinition(table, needed).value_or(own.working);
     std::erase_if(definitions, [](const WorkingSchema::Override& each) { return each.working == each.real; });

@@ -49,11 +49,10 @@ bool mentionsAny(const sql::Clause& clause, const Names& columns) {
 }
 
 bool sameClauses(const Clauses& left, const Clauses& right) {
-    return std::equal(left.begin(), left.end(), right.begin(), right.end(),
-                      [](const sql::Clause& one, const sql::Clause& other) {
-                          return (one.kind == Kind::References && other.kind == Kind::References) ||
-                                 sql::sameStatement(one.text, other.text);
-                      });
+    return std::ranges::equal(left, right, [](const sql::Clause& one, const sql::Clause& other) {
+        return (one.kind == Kind::References && other.kind == Kind::References) ||
+               sql::sameStatement(one.text, other.text);
+    });
 }
 
 /// A column can have only one of each kind of clause, checks apart, and the target's own stays.
@@ -63,12 +62,10 @@ void merge(Clauses& held, const Clauses& before, const Clauses& after, bool ofCo
                             hasKeyword(before, keywordOf(clause)) && !hasKeyword(after, keywordOf(clause));
         return lifted || (has(before, clause) && !has(after, clause));
     });
-    for (const sql::Clause& clause : after) {
-        if (!has(before, clause) && !has(held, clause) &&
-            (!ofColumn || clause.kind == Kind::Check || !hasKeyword(held, keywordOf(clause)))) {
-            held.push_back(clause);
-        }
-    }
+    std::ranges::copy_if(after, std::back_inserter(held), [&](const sql::Clause& clause) {
+        return !has(before, clause) && !has(held, clause) &&
+               (!ofColumn || clause.kind == Kind::Check || !hasKeyword(held, keywordOf(clause)));
+    });
 }
 
 /// Removes the clauses for which `test` holds. A table with no primary key must have rowids.
@@ -133,11 +130,10 @@ std::string clauseOf(const sql::ColumnDefinition& column, std::string_view word)
 bool isUntouched(const Definition& held, const Definition& source) {
     return held.withoutRowid == source.withoutRowid && held.strict == source.strict &&
            sameClauses(held.constraints, source.constraints) &&
-           std::equal(held.columns.begin(), held.columns.end(), source.columns.begin(), source.columns.end(),
-                      [](const auto& left, const auto& right) {
-                          return sql::sameName(left.name, right.name) && typeOf(left) == typeOf(right) &&
-                                 sameClauses(left.clauses, right.clauses);
-                      });
+           std::ranges::equal(held.columns, source.columns, [](const auto& left, const auto& right) {
+               return sql::sameName(left.name, right.name) && typeOf(left) == typeOf(right) &&
+                      sameClauses(left.clauses, right.clauses);
+           });
 }
 
 Definition merged(Definition held, const Definition& before, const Definition& after, const Names& dropped) {
@@ -153,12 +149,10 @@ Definition merged(Definition held, const Definition& before, const Definition& a
             merge(column.clauses, old->clauses, now->clauses, true);
         }
     }
-    for (const sql::ColumnDefinition& column : after.columns) {
-        if (columnIn(held, column.name) == nullptr &&
-            (columnIn(before, column.name) == nullptr || sql::isAmong(column.name, dropped))) {
-            held.columns.push_back(column);
-        }
-    }
+    std::ranges::copy_if(after.columns, std::back_inserter(held.columns), [&](const sql::ColumnDefinition& column) {
+        return columnIn(held, column.name) == nullptr &&
+               (columnIn(before, column.name) == nullptr || sql::isAmong(column.name, dropped));
+    });
     merge(held.constraints, before.constraints, after.constraints, false);
     held.withoutRowid = before.withoutRowid != after.withoutRowid ? after.withoutRowid : held.withoutRowid;
     held.strict = before.strict != after.strict ? after.strict : held.strict;

@@ -11,7 +11,6 @@
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Replication.h"
-#include "engine/base/notices/Storage.h"
 #include "engine/spi/SqlLiterals.h"
 #include "engine/spi/dialect/ColumnFallback.h"
 #include "engine/spi/dialect/ParsableTable.h"

@@ -127,11 +127,9 @@ void Refiller::conform(const Refill& refill, const ChangeOrigin& author) {
     CreatedObjects created(m_database);
     const bool ours = created.has(name) && SharedTable(m_database, author, name).others(true).empty();
     // A column that stays is treated as one that is set, which takes its constraints away.
-    std::vector<TransformStep> steps;
-    steps.reserve(edit.dropped.size());
-    for (const std::string& column : edit.dropped) {
-        steps.push_back({ours ? TransformStep::Kind::DropColumn : TransformStep::Kind::SetColumn, {column}});
-    }
+    std::vector<TransformStep> steps = mapEach(edit.dropped, [&](const std::string& column) {
+        return TransformStep{ours ? TransformStep::Kind::DropColumn : TransformStep::Kind::SetColumn, {column}};
+    });
     for (const std::string& column : edit.masked) {
         steps.push_back({TransformStep::Kind::SetColumn, {column}});
     }
@@ -202,10 +200,9 @@ Names Refiller::tables() const {
 
 void Refiller::restore(const Stash& stash) {
     const std::string& name = stash.refill.table.name;
-    Names sameKey;
-    for (const auto& [old, now] : stash.refill.key) {
-        sameKey.push_back(fmt::format("_old.{} IS _new.{}", sql::quoted(old), sql::quoted(now)));
-    }
+    const Names sameKey = mapEach(stash.refill.key, [](const auto& names) {
+        return fmt::format("_old.{} IS _new.{}", sql::quoted(names.first), sql::quoted(names.second));
+    });
     ComputedValueGuard guard(m_context, name, stash.refill.table.sqliteVersion);
     const Names assignments = mapEach(stash.own, [](const auto& own) { return fmt::format("{0} = _old.{0}", own); });
     if (!assignments.empty()) {

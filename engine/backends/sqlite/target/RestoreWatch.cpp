@@ -11,8 +11,6 @@
 
 namespace redoweave::sqlite {
 
-using namespace std::chrono_literals;
-
 RestoreWatch::RestoreWatch(std::filesystem::path file, std::map<StreamId, Scn> positions,
                            std::function<void()> checkInterrupt)
     : m_file(std::move(file)), m_positions(std::move(positions)), m_checkInterrupt(std::move(checkInterrupt)) {}

@@ -12,9 +12,6 @@
 namespace redoweave::sqlite {
 namespace {
 
-using namespace std::chrono_literals;
-using Steady = std::chrono::steady_clock;
-
 constexpr std::int64_t lastSharedByte = locks::sharedByConnections.start;
 // Our two lock bytes follow SQLite's. An apply holds the first while it waits for the second, so one that has just had
 // its turn cannot take the next.
