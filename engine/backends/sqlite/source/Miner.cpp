@@ -190,7 +190,7 @@ Miner::Outcome Miner::mine(const WalCommit& commit, ChangeSink& sink, bool net) 
         m_changed = readSchema(images.after, m_schema);
     }
 
-    if (m_writesOfLastTree && !changed && touched.contains(m_lastTree)) {
+    if (m_writesOfLastTree && !m_changed && images.touched.contains(m_lastTree)) {
         ++*m_writesOfLastTree;
     }
 
