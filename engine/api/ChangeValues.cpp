@@ -4,6 +4,7 @@
 #include "engine/model/ValueText.h"
 
 #include <algorithm>
+#include <iomanip>
 
 namespace redoweave {
 
@@ -34,6 +35,21 @@ std::vector<LoggedValue> loggedValuesOf(const TableShape& table, const Row& row)
         }
     }
     return values;
+}
+
+std::string literalOf(const LoggedValue& value) {
+    switch (value.form) {
+    case LoggedValue::Form::Null:
+        return "NULL";
+    case LoggedValue::Form::Text:
+        return (std::ostringstream() << std::quoted(value.text, '\'', '\'')).str();
+    case LoggedValue::Form::Blob:
+        return "x'" + value.text + "'";
+    case LoggedValue::Form::RawText:
+        return "CAST(x'" + value.text + "' AS TEXT)";
+    default:
+        return value.text;
+    }
 }
 
 std::optional<Value> valueOf(const LoggedValue& logged, std::string& bytes) {

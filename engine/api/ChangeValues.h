@@ -9,6 +9,7 @@ namespace redoweave {
 LoggedValue loggedValueOf(const std::string& column, const Value& value);
 /// Converts a row's values, omitting the Unchanged and NotLogged ones.
 std::vector<LoggedValue> loggedValuesOf(const TableShape& table, const Row& row);
+std::string literalOf(const LoggedValue& value); ///< As SQL has it.
 /// Parses a LoggedValue. The result points into `bytes`. Nothing if the text does not fit its form.
 std::optional<Value> valueOf(const LoggedValue& logged, std::string& bytes);
 

@@ -43,11 +43,10 @@ HiddenValueScanner::HiddenValueScanner(const std::vector<ProtectedTable>& origin
         source.peek(table.name, rowsSearched, [&](const TableShape& shape, const Row& row) {
             for (std::size_t i = 0; i < row.size(); ++i) {
                 const auto index = indexes.find(shape.columns()[i]);
-                if (const std::string form =
-                        index != indexes.end()
-                            ? tellingFormOf(m_columns[index->second].masked ? "" : index->first, row[i])
-                            : "";
-                    !form.empty()) {
+                const bool masked = index != indexes.end() && m_columns[index->second].masked;
+                const std::string form =
+                    index != indexes.end() ? tellingFormOf(masked ? "" : index->first, row[i]) : "";
+                if (!form.empty()) {
                     all.emplace_back(hashOf(form), index->second);
                 }
             }

@@ -4,6 +4,7 @@
 #include "engine/topology/file/TopologyFile.h"
 
 #include <algorithm>
+#include <iomanip>
 #include <utility>
 
 namespace redoweave {
@@ -40,11 +41,8 @@ ElementRules originColumnRule(const ApplySpec& apply, const std::string& origin)
     if (apply.originColumn.empty()) {
         return {apply.name};
     }
-    std::string literal = "'";
-    for (const char c : origin) {
-        literal.append(c == '\'' ? 2 : 1, c);
-    }
-    const TransformStep step{TransformStep::Kind::AddColumn, {apply.originColumn}, "TEXT", literal + "'", true};
+    const std::string literal = (std::ostringstream() << std::quoted(origin, '\'', '\'')).str();
+    const TransformStep step{TransformStep::Kind::AddColumn, {apply.originColumn}, "TEXT", literal, true};
     return {apply.name, std::vector{Rule{.transform = {step}}}};
 }
 

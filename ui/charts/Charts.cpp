@@ -148,10 +148,6 @@ void Charts::changeEvent(QEvent* event) {
     }
 }
 
-void Charts::refreshSoon() {
-    m_soon.start(0);
-}
-
 std::vector<ChartSubject> Charts::admitted() const {
     std::vector<ChartSubject> subjects = subjectsOf(m_workspace, m_view);
     std::erase_if(subjects, [this](const ChartSubject& subject) { return !m_legend->admits(subject); });

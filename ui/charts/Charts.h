@@ -39,7 +39,7 @@ private:
     void addTools(QBoxLayout* tools);
     void addFrame(QBoxLayout* frames);
     QWidget* makeUnits();
-    void refreshSoon();
+    void refreshSoon() { m_soon.start(0); }
     void refresh();
     void drawStale();
     void draw(const Frame& frame, Metric metric, const std::vector<ChartSubject>& subjects);

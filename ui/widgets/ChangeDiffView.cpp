@@ -23,7 +23,7 @@ TableCell cellOf(const LoggedValue* value) {
     if (value == nullptr) {
         return {"—", &Colors::muted};
     }
-    return {literalOf(*value), value->form == ValueForm::Null ? &Colors::muted : &Colors::text};
+    return {toQt(literalOf(*value)), value->form == ValueForm::Null ? &Colors::muted : &Colors::text};
 }
 
 void mark(TableCell& cell, Tone tone, const char* icon, const QString& why) {
@@ -34,21 +34,6 @@ void mark(TableCell& cell, Tone tone, const char* icon, const QString& why) {
 }
 
 } // namespace
-
-QString literalOf(const LoggedValue& value) {
-    switch (value.form) {
-    case ValueForm::Null:
-        return "NULL";
-    case ValueForm::Text:
-        return '\'' + toQt(value.text).replace('\'', "''") + '\'';
-    case ValueForm::Blob:
-        return "x'" + toQt(value.text) + '\'';
-    case ValueForm::RawText:
-        return "CAST(x'" + toQt(value.text) + "' AS TEXT)";
-    default:
-        return toQt(value.text);
-    }
-}
 
 std::optional<LoggedValue> parseLiteral(const std::string& column, const QString& literal) {
     const QString text = literal.trimmed();
@@ -87,7 +72,7 @@ std::optional<LoggedValue> parseLiteral(const std::string& column, const QString
 }
 
 QString assignmentsText(const std::vector<LoggedValue>& values) {
-    return toQtList(values, [](const LoggedValue& one) { return toQt(one.column) + " = " + literalOf(one); })
+    return toQtList(values, [](const LoggedValue& one) { return toQt(one.column + " = " + literalOf(one)); })
         .join(", ");
 }
 

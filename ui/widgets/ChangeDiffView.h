@@ -8,8 +8,6 @@ namespace redoweave::ui {
 
 class TableView;
 
-/// Formats a value as an SQL literal. In text, only quotes are escaped.
-QString literalOf(const LoggedValue& value);
 /// Parses literalOf()'s output. Input that resembles no literal is taken as text. Nullopt for a malformed literal.
 std::optional<LoggedValue> parseLiteral(const std::string& column, const QString& literal);
 /// As in "name = 'a', price = 2".

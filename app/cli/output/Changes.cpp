@@ -1,6 +1,7 @@
 #include "app/cli/output/Changes.h"
 
 #include "app/cli/output/Output.h"
+#include "engine/api/ChangeValues.h"
 #include "engine/features/compare/CompareRunner.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/file/Encoding.h"
@@ -8,26 +9,6 @@
 
 namespace redoweave::cli {
 namespace {
-
-std::string literalOf(const LoggedValue& value) {
-    switch (value.form) {
-    case LoggedValue::Form::Null:
-        return "NULL";
-    case LoggedValue::Form::Blob:
-        return "x'" + value.text + "'";
-    case LoggedValue::Form::RawText:
-        return "CAST(x'" + value.text + "' AS TEXT)";
-    case LoggedValue::Form::Text:
-        break;
-    default:
-        return value.text;
-    }
-    std::string literal = "'";
-    for (const char c : value.text) {
-        literal.append(c == '\'' ? 2 : 1, c);
-    }
-    return literal + "'";
-}
 
 /// Cuts a value to fit a table's cell. The JSON output has the whole value.
 std::string cellOf(const LoggedValue* value) {

@@ -11,6 +11,7 @@
 #include <libpq-fe.h>
 
 #include <charconv>
+#include <iomanip>
 
 namespace redoweave::postgres {
 
@@ -19,11 +20,7 @@ std::string quotedName(const std::string& schema, const std::string& bare) {
 }
 
 std::string literal(std::string_view text) {
-    std::string result = "'";
-    for (const char c : text) {
-        result.append(c == '\'' ? 2 : 1, c);
-    }
-    return result + "'";
+    return (std::ostringstream() << std::quoted(text, '\'', '\'')).str();
 }
 
 std::string clipped(const std::string& name) {

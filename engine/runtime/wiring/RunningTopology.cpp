@@ -16,19 +16,19 @@ std::filesystem::path placeFor(const std::filesystem::path& topologyFile) {
     return stateFolderOf(topologyFile) / "running.toml";
 }
 
-/// The tables of each source at a site that can be read now.
-std::vector<std::vector<SchemaObject>> tablesOfSources(const Topology& topology, const std::string& site) {
-    std::vector<std::vector<SchemaObject>> sources;
-    for (const CaptureSpec& capture : topology.captures) {
+/// Whether a source at this site that can be read now has a table for each of the two rules.
+bool oneSourceHasBoth(const Topology& topology, const std::string& site, const Rule& first, const Rule& second) {
+    return std::ranges::any_of(topology.captures, [&](const CaptureSpec& capture) {
         try {
-            if (site.empty() || named(topology.nodes, capture.node)->site == site) {
-                sources.push_back(tablesOf(topology, capture.node));
-            }
+            const bool here = site.empty() || named(topology.nodes, capture.node)->site == site;
+            std::vector<SchemaObject> tables = here ? tablesOf(topology, capture.node) : std::vector<SchemaObject>();
+            std::ranges::for_each(tables, [](SchemaObject& table) { table.ancestry = {}; });
+            return std::ranges::any_of(tables, std::bind_front(namesTable, first)) &&
+                   std::ranges::any_of(tables, std::bind_front(namesTable, second));
         } catch (const Error&) {
-            // In doubt, a table stays hidden.
+            return false; // In doubt, a table stays hidden.
         }
-    }
-    return sources;
+    });
 }
 
 } // namespace
@@ -42,19 +42,7 @@ void retireRules(const Topology& last, Topology& next, const std::string& site) 
     for (const ElementRules& rules : stored.empty() ? std::vector<ElementRules>() : parseRules(stored)) {
         before[rules.element].retired = {rules.include.value_or(std::vector<Rule>()), rules.exclude};
     }
-    std::optional<std::vector<std::vector<SchemaObject>>> sources;
-    const auto exist = [&](const Rule& former, const Rule& successor) {
-        return std::ranges::any_of(sources ? *sources : sources.emplace(tablesOfSources(next, site)),
-                                   [&](const auto& tables) {
-                                       const auto has = [&](const Rule& rule) {
-                                           return std::ranges::any_of(tables, [&](SchemaObject table) {
-                                               table.ancestry = {};
-                                               return namesTable(rule, table);
-                                           });
-                                       };
-                                       return has(former) && has(successor);
-                                   });
-    };
+    const auto exist = std::bind_front(oneSourceHasBoth, std::cref(next), site);
     std::vector<ElementRules> retired;
     forEachRuledElement(next, [&](const std::string& name, RuleSets& sets) {
         sets.retired = retiredBy(before[name], rulesOf(next, name, sets), exist);

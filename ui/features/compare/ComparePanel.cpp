@@ -22,7 +22,7 @@ TableCell valueCell(const std::vector<LoggedValue>& row, std::size_t column) {
     if (row.empty()) {
         return {column == 0 ? ComparePanel::tr("no such row") : "—", &Colors::muted};
     }
-    return {literalOf(row[column]), row[column].form == LoggedValue::Form::Null ? &Colors::muted : &Colors::text};
+    return {toQt(literalOf(row[column])), row[column].form == LoggedValue::Form::Null ? &Colors::muted : &Colors::text};
 }
 
 QString summaryOf(const ComparisonReport& report, bool repair) {

@@ -18,7 +18,7 @@ QString ruleLine(const TraceStep& step) {
 
 QString literalIn(const std::vector<LoggedValue>& row, const std::string& column) {
     const LoggedValue* value = valueIn(row, column);
-    return value != nullptr ? literalOf(*value) : QString();
+    return value != nullptr ? toQt(literalOf(*value)) : QString();
 }
 
 /// A column's value in the last of `changes`, as "old → new" if the two differ.

@@ -116,10 +116,6 @@ ChunkPtr PostgresReader::errorChunk(std::uint64_t number, std::uint64_t index) {
     return Bookkeeping(m_connection).errorChunk(number, index);
 }
 
-bool PostgresReader::keepsOthersWaiting() {
-    return m_someoneWaits();
-}
-
 /// parsed() needs a transaction, and a read-committed one holds no snapshot between its statements.
 void PostgresReader::release() {
     m_connection.script("COMMIT");

@@ -20,7 +20,7 @@ public:
     std::optional<std::int64_t> keyAfter(const TableShape& table, const std::string& origin, const KeyRange& range,
                                          std::uint64_t rows) override;
     ChunkPtr errorChunk(std::uint64_t number, std::uint64_t index) override;
-    bool keepsOthersWaiting() override;
+    bool keepsOthersWaiting() override { return m_someoneWaits(); }
     void release() override;
     StoredRow parsed(const TableShape& table, const std::string& origin, const StoredRow& row) override;
 

@@ -107,10 +107,6 @@ bool SqliteReader::keepsOthersWaiting() {
     return reserved != 0;
 }
 
-void SqliteReader::release() {
-    m_database.execute("COMMIT");
-}
-
 void SqliteReader::scan(const TableShape& table, const std::string& origin, const KeyRange& range,
                         const std::function<void(const Row&)>& visit) {
     const TableSql sql(m_database, table, m_apply, origin);

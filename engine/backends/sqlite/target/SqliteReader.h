@@ -22,7 +22,7 @@ public:
                                          std::uint64_t rows) override;
     ChunkPtr errorChunk(std::uint64_t number, std::uint64_t index) override;
     bool keepsOthersWaiting() override;
-    void release() override;
+    void release() override { m_database.execute("COMMIT"); }
     StoredRow parsed(const TableShape& /*table*/, const std::string& /*origin*/, const StoredRow& row) override {
         return row;
     }

@@ -77,10 +77,6 @@ SqliteTarget::SqliteTarget(const std::filesystem::path& file, ApplySpec apply, T
     }
 }
 
-bool SqliteTarget::replaced() {
-    return m_connection.hasMoved() || wentBack();
-}
-
 std::function<bool()> SqliteTarget::watchWhileClosed() {
     return [watch = std::make_shared<RestoreWatch>(m_connection.path(), m_bookkeeping.committed(),
                                                    m_context.checkInterrupt)] { return watch->replaced(); };

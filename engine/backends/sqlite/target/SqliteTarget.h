@@ -17,7 +17,7 @@ public:
     SqliteTarget(const std::filesystem::path& file, ApplySpec apply, TargetContext context = {});
 
     ApplyStore& store() override { return m_bookkeeping; }
-    bool replaced() override;
+    bool replaced() override { return m_connection.hasMoved() || wentBack(); }
     std::function<bool()> watchWhileClosed() override;
 
     bool begin(const StreamInfo& stream, const TransactionHeader& provenance) override;
