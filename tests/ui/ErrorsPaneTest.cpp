@@ -157,7 +157,7 @@ private slots:
                                                                  {"c", Text, std::string(" it's\n'' \0中", 13)},
                                                                  {"c", Blob, "00ff"},
                                                                  {"c", RawText, "c3"}}) {
-            const LoggedValue back = parseLiteral("c", toQt(literalOf(value))).value();
+            const LoggedValue back = parseLiteral("c", QString::fromStdString(literalOf(value))).value();
             QCOMPARE(back.form, value.form);
             QCOMPARE(back.text, value.text);
         }

@@ -1,5 +1,6 @@
 #include "tests/engine/migrations/Migrating.h"
 #include "tests/support/Patience.h"
+#include "tests/support/Search.h"
 
 #include <fmt/format.h>
 
@@ -512,4 +513,3 @@ exclude = [{ table = "snapshot" }])");
 
 REDOWEAVE_SUITE(ProtectionTest)
 #include "ProtectionTest.moc"
-#include "tests/support/Search.h"
