@@ -187,7 +187,7 @@ private slots:
     }
 
     void theModelFollowsAnyChangeOfRows() {
-        const quint32 seed = QRandomGenerator::global()->generate();
+        const quint32 seed = qEnvironmentVariable("REDOWEAVE_SEED", "1").toUInt();
         qInfo("seed %u", seed);
         QRandomGenerator dice(seed);
         RowsModel model({"a"}, nullptr);

@@ -7,7 +7,6 @@
 #include "ui/theme/Wording.h"
 
 #include <QDateTime>
-#include <QTimeZone>
 
 #include <cmath>
 
@@ -153,8 +152,7 @@ QString csvOf(const ChartTimeline& timeline, const std::vector<ChartSubject>& su
                 const double time = std::clamp(point.time, span.from, span.to);
                 if (point.value >= 0) {
                     text +=
-                        QDateTime::fromMSecsSinceEpoch(std::llround(time * 1000), QTimeZone::utc())
-                            .toString(Qt::ISODateWithMs) +
+                        QDateTime::fromMSecsSinceEpoch(std::llround(time * 1000)).toUTC().toString(Qt::ISODateWithMs) +
                         middle +
                         QString::number(std::round(point.value * 1000) / 1000, 'f', QLocale::FloatingPointShortest) +
                         "\r\n";

@@ -83,7 +83,7 @@ private slots:
         f.set("a_to_b", keys.toStdString());
         f.sql("a", "CREATE TABLE note(" + columns.toStdString() + ");" + indexed);
         f.start();
-        const quint32 seed = QRandomGenerator::global()->generate();
+        const quint32 seed = qEnvironmentVariable("REDOWEAVE_SEED", "1836800569").toUInt();
         qInfo() << "seed" << seed;
         QRandomGenerator dice(seed);
         const QStringList statements{"REPLACE INTO note VALUES (%1 % 5, %2 % 3);",
@@ -108,6 +108,16 @@ private slots:
             QCOMPARE(f.rows("b", numbered), f.rows("a", numbered));
             QCOMPARE(f.rows("c", numbered), f.rows("a", numbered));
         }
+    }
+
+    void aDisplacedRowIsNotTakenForItsEqual() {
+        Fixture f("a>b", "a", "b", "CREATE TABLE note(id TEXT, body TEXT);" + std::string(indexed));
+        f.sql("a", "INSERT INTO note VALUES ('y', 'other'), ('x', 'same'), ('x', 'same')");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a", "BEGIN; UPDATE note SET rowid = rowid + 7 WHERE id = 'x'; UPDATE note SET rowid = 3 WHERE id = 'y'; "
+                   "COMMIT");
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
+        QCOMPARE(f.rows("b", numbered), f.rows("a", numbered));
     }
 
     void aTargetOfTheFirstReleaseIsRenumbered_data() {

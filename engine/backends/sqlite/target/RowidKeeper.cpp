@@ -70,7 +70,6 @@ void RowidKeeper::move(std::int64_t from, std::int64_t to) {
     sql::runCached(m_database,
                    fmt::format("UPDATE OR ABORT {0} SET {1} = ? WHERE {1} = ?", m_sql.table(), m_sql.locator()), to,
                    from);
-    m_displaced.erase(from);
 }
 
 /// Past the last row, or before the first where no rowid is left there.
@@ -87,7 +86,7 @@ std::optional<Notice> RowidKeeper::place(const RowChange& change, const WriteRes
         return std::nullopt;
     }
     if (const std::optional<std::int64_t> found =
-            written.insertedAs ? written.insertedAs : find(change.after, *change.oldRowid)) {
+            written.insertedAs ? written.insertedAs : find(change.after, presentRowidOf(*change.oldRowid))) {
         return renumber(*found, change.rowid, written);
     }
     if (written.maybeAside) {
@@ -97,8 +96,10 @@ std::optional<Notice> RowidKeeper::place(const RowChange& change, const WriteRes
 }
 
 std::optional<Notice> RowidKeeper::renumber(std::int64_t from, std::int64_t to, const WriteResult& written) {
+    if (const auto placed = m_displaced.extract(from)) {
+        m_spares.erase(placed.mapped());
+    }
     if (from == to) {
-        m_displaced.erase(to);
         return std::nullopt;
     }
     const bool taken = isTaken(to);
@@ -117,12 +118,11 @@ std::optional<Notice> RowidKeeper::renumber(std::int64_t from, std::int64_t to, 
     if (taken) {
         const std::int64_t spare = spareRowid();
         move(to, spare);
-        if (needs().policy == Policy::Agree) {
-            m_displaced.insert(spare);
+        if (const auto again = m_displaced.extract(to); !written.copied) {
+            m_spares[m_displaced[spare] = again ? again.mapped() : to] = spare;
         }
     }
     move(from, to);
-    m_displaced.erase(to);
     return std::nullopt;
 }
 
@@ -132,10 +132,10 @@ std::optional<Notice> RowidKeeper::finish() {
             renumber(*found, rowid, {found});
         }
     }
-    const std::set<std::int64_t> displaced = std::exchange(m_displaced, {});
-    return std::ranges::any_of(displaced, [&](std::int64_t rowid) { return isTaken(rowid); })
-               ? std::optional(notices::rowidTaken(m_table, needs().index))
-               : std::nullopt;
+    m_spares.clear();
+    const auto stays = [&](const auto& row) { return needs().policy == Policy::Agree && isTaken(row.first); };
+    const bool collided = std::ranges::any_of(std::exchange(m_displaced, {}), stays);
+    return collided ? std::optional(notices::rowidTaken(m_table, needs().index)) : std::nullopt;
 }
 
 } // namespace redoweave::sqlite

@@ -5,8 +5,6 @@
 #include "engine/model/StoredRow.h"
 #include "engine/model/Stream.h"
 
-#include <set>
-
 namespace redoweave::sqlite {
 
 /// Gives one origin's rows in one table the rowids that they have at the origin, for the changes that carry them. Part
@@ -24,6 +22,11 @@ public:
     [[nodiscard]] bool active() const { return m_active; }
     /// Call it before each change is written.
     void note(const RowChange& change, bool copied);
+
+    /// Where the row is that had this rowid when the origin's transaction began, if it has yet to be placed.
+    [[nodiscard]] std::int64_t presentRowidOf(std::int64_t old) const {
+        return m_spares.contains(old) ? m_spares.at(old) : old;
+    }
 
     struct WriteResult {
         std::optional<std::int64_t> insertedAs;
@@ -57,7 +60,8 @@ private:
     State m_state;
     std::optional<RowidStates::RowidNeeds> m_needs;
     std::vector<std::pair<StoredRow, std::int64_t>> m_deferred;
-    std::set<std::int64_t> m_displaced; ///< The rowids that displaced rows now have. Only under Policy::Agree.
+    std::map<std::int64_t, std::int64_t> m_displaced; ///< Displaced rows' old rowids, by their present ones.
+    std::map<std::int64_t, std::int64_t> m_spares;    ///< The reverse.
 };
 
 } // namespace redoweave::sqlite

@@ -181,7 +181,7 @@ std::optional<Notice> TableWriter::change(const RowChange& change) {
     const auto bindAll = [&](sql::Statement& each, const Row& after) {
         bind(each, before, after);
         if (pick == Pick::Guessed) {
-            each.bind(m_sql.guessParameter(), Value::ofInteger(*change.oldRowid));
+            each.bind(m_sql.guessParameter(), Value::ofInteger(m_rowids.presentRowidOf(*change.oldRowid)));
         }
     };
     // A key that nothing enforces can be held twice while rows swap it. The other old values then tell which is meant.

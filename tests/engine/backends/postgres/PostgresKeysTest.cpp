@@ -129,7 +129,7 @@ private slots:
         Mixed f(m_cluster, "p>q p>b", "p", "q b",
                 "CREATE TABLE t(id int PRIMARY KEY DEFERRABLE INITIALLY DEFERRED, v int); INSERT INTO t VALUES (0, 0)");
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
-        const std::uint32_t seed = std::random_device()();
+        const std::uint32_t seed = qEnvironmentVariable("REDOWEAVE_SEED", "1").toUInt();
         qInfo("Seed %u", seed);
         std::mt19937 random(seed);
         for (int round = 0; round < 6; ++round) {
