@@ -243,6 +243,20 @@ private slots:
         QCOMPARE(f.rows("b", "SELECT count(*), sum(mine) FROM " + table.toStdString()), "3,6");
     }
 
+    void aColumnOfTwoRowsIsKnownByTheOneThatIsUnchanged() {
+        Mixed f(
+            m_cluster, "a>b", "a", "b",
+            "CREATE TABLE t(id INTEGER PRIMARY KEY, v TEXT, w INT); INSERT INTO t VALUES (0, 'an archived value', 0), "
+            "(1, 'the first long value', 1), (2, 'the second long value', 2)");
+        f.set("b_apply", R"(exclude = [{ operations = ["delete"] }])");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        migrate(f, Timing::Steps, {"DELETE FROM t WHERE id = 0"});
+        std::vector<std::string> steps = rebuildOf("t", "id INTEGER PRIMARY KEY, w INT, u TEXT", "id, w, v");
+        steps.emplace_back("UPDATE t SET u = 'another long value' WHERE id = 2");
+        migrate(f, Timing::Gap, steps);
+        QCOMPARE(f.rows("b", "SELECT u FROM t WHERE id = 0"), "an archived value");
+    }
+
     void anyScratchTableWillDo_data() {
         QTest::addColumn<QString>("target");
         QTest::addColumn<QString>("steps");

@@ -38,6 +38,7 @@ public:
     [[nodiscard]] bool hasValues(const std::string& column) const { return m_values.contains(column); }
 
     /// How many values two columns share. 0 unless that is over half of the smaller set and a quarter of the larger.
+    /// Just half will do where a value is too long to recur by chance.
     [[nodiscard]] std::size_t common(const std::string& column, const RowSample& other,
                                      const std::string& otherColumn) const {
         if (!hasValues(column) || !other.hasValues(otherColumn)) {
@@ -45,11 +46,11 @@ public:
         }
         const std::set<std::string>& ours = m_values.at(column);
         const std::set<std::string>& theirs = other.m_values.at(otherColumn);
-        const auto count = static_cast<std::size_t>(
-            std::ranges::count_if(ours, [&](const std::string& value) { return theirs.contains(value); }));
-        return 2 * count > std::min(ours.size(), theirs.size()) && 4 * count >= std::max(ours.size(), theirs.size())
-                   ? count
-                   : 0;
+        std::vector<std::string> shared;
+        std::ranges::set_intersection(ours, theirs, std::back_inserter(shared));
+        const bool telling = std::ranges::any_of(shared, [](const std::string& value) { return value.size() > 12; });
+        const bool most = 2 * shared.size() + (telling ? 1 : 0) > std::min(ours.size(), theirs.size());
+        return most && 4 * shared.size() >= std::max(ours.size(), theirs.size()) ? shared.size() : 0;
     }
 
     [[nodiscard]] bool hasSameRowsAs(const RowSample& other) const {
@@ -323,10 +324,8 @@ private:
         }
         const auto heir = std::find_if(m_matches.lineages.begin(), m_matches.lineages.end(),
                                        [&](const auto& lineage) { return lineage.second.before == last; });
-        if (heir == m_matches.lineages.end() || !hasSameRows(old, heir->first)) {
-            return;
-        }
-        if ((related(oldObject(old), oldObject(last)) || related(oldObject(old), newObject(heir->first)) ||
+        if (heir != m_matches.lineages.end() && hasSameRows(old, heir->first) &&
+            (related(oldObject(old), oldObject(last)) || related(oldObject(old), newObject(heir->first)) ||
              isWholeCopy(last, old)) &&
             link(old, heir->first)) {
             m_matches.superseded.insert(last);
