@@ -69,7 +69,7 @@ void addColumnTypes(Form& form, const std::string& apply) {
         std::vector<std::pair<QString, FormField<std::string>>> fields;
         for (const auto& [table, columns] : specPath(&Topology::applies, apply).valueIn(form.topology()).columnTypes) {
             for (const auto& [name, type] : columns) {
-                fields.emplace_back(toQt(table + "." + name), typeField(apply, table, name));
+                fields.emplace_back(toQt(table) + '.' + toQt(name), typeField(apply, table, name));
             }
         }
         return fields;

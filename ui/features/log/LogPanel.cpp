@@ -35,7 +35,7 @@ LogPanel::LogPanel(Workspace& workspace)
     m_table->installEventFilter(this);
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_table->addAction(tr("Copy the SQL"), this, [this] { copy(Direction::Redo); });
-    m_table->addAction(tr("Trace this row"), this, &LogPanel::trace);
+    m_table->addAction(tr("Trace this row"), this, &LogPanel::traceRow);
     m_table->addAction(tr("Rewind to here…"), this, &LogPanel::rewind);
 
     m_typing.setSingleShot(true);
@@ -95,7 +95,7 @@ QWidget* LogPanel::makeDetails() {
             chip(redo ? "copyRedo" : "copyUndo", tr("Copy the SQL"), [this, direction] { copy(direction); });
         QBoxLayout* heading = row(nullptr, 0, 0, {{plainLabel(title, "strong"), 1}});
         if (redo) {
-            heading->addWidget(iconChip("logTrace", "search", tr("Trace this row"), [this] { trace(); }));
+            heading->addWidget(iconChip("logTrace", "search", tr("Trace this row"), [this] { traceRow(); }));
             heading->addWidget(iconChip("logRewind", "rewind", tr("Rewind to here…"), [this] { rewind(); }));
         }
         heading->addWidget(button);
@@ -258,7 +258,7 @@ void LogPanel::rewind() {
     }
 }
 
-void LogPanel::trace() {
+void LogPanel::traceRow() {
     if (const LogEntry* entry = firstSelected(); entry != nullptr && !entry->key.empty()) {
         emit m_workspace.traceWanted(queryFor(entry->table, entry->key));
     }

@@ -35,7 +35,7 @@ private:
     [[nodiscard]] std::optional<QString> script(Direction direction) const;
     void copy(Direction direction) const;
     void rewind(); ///< Rewinds to just before the oldest selected change.
-    void trace();
+    void traceRow();
     [[nodiscard]] const LogEntry* firstSelected() const;
 
     LogPager m_pager;
