@@ -224,6 +224,11 @@ private slots:
         QTest::addColumn<QString>("table");
         QTest::newRow("a rename") << 2 << "ALTER TABLE t RENAME TO u"
                                   << "u";
+        QTest::newRow("a whole rebuild, and the start of a third")
+            << 3
+            << "CREATE TABLE new__t(v, id INTEGER PRIMARY KEY); INSERT INTO new__t SELECT v, id FROM t; DROP TABLE t; "
+               "ALTER TABLE new__t RENAME TO t; CREATE TABLE new__t(id INTEGER PRIMARY KEY, w TEXT)"
+            << "t";
         QTest::newRow("another rebuild") << 3 << "CREATE TABLE new__t(id INTEGER PRIMARY KEY, v TEXT)"
                                          << "t";
     }

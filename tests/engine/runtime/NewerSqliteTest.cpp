@@ -32,6 +32,11 @@ QString objectsAt(const Fixture& f) {
     return f.rows("b", "SELECT name FROM sqlite_schema WHERE name NOT GLOB '*_redoweave*' AND sql NOTNULL ORDER BY 1");
 }
 
+/// A number that our SQLite may round otherwise than a newer one. Debian 13's is right about 2.675.
+std::string hardToRound() {
+    return sql::Database().text("SELECT iif(round(2.675, 2) = 2.68, '2.675', '1e20')");
+}
+
 const std::string newerView =
     "CREATE VIEW listed AS SELECT 1" + planted("listed", "CREATE VIEW listed AS SELECT * FROM t FUTURE SYNTAX");
 
@@ -109,21 +114,20 @@ private slots:
         QTest::addColumn<QString>("term");
         QTest::addColumn<QString>("ordinary");
         QTest::addColumn<QString>("doubtful");
-        QTest::newRow("json5") << "v ->> 'a'"
-                               << R"('{"a": 1.5}')"
-                               << "'{a: 1}'";
+        QTest::newRow("a newer JSON") << "v ->> 'a'"
+                                      << R"('{"a": 1.5}')"
+                                      << "'{a: future}'";
         QTest::newRow("jsonb") << "json_extract(v, '$')"
                                << "'[1]'"
                                << "x'31'";
         QTest::newRow("a modifier") << "date('2026-01-31', v)"
                                     << "'+1 day'"
-                                    << "'floor'";
+                                    << "'a future modifier'";
         QTest::newRow("an overflowing day") << "date(v)"
                                             << "'no date'"
                                             << "'2026-02-31'";
         QTest::newRow("rounding") << "round(v, 2)"
-                                  << "0.125"
-                                  << "2.675";
+                                  << "0.125" << QString::fromStdString(hardToRound());
         QTest::newRow("digits") << "v || ''"
                                 << "0.3"
                                 << "0.1 + 0.2";
@@ -150,7 +154,7 @@ private slots:
 
     void aRebuildMakesNoIndexOfRowsInDoubt() {
         const std::string index = "; CREATE INDEX i ON t(round(v, 2));";
-        Fixture f("a>b", "a", "b", items + fill(1, 1, "2.675") + index);
+        Fixture f("a>b", "a", "b", items + fill(1, 1, hardToRound()) + index);
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(objectsAt(f), "'i' 't'");
         f.stop();

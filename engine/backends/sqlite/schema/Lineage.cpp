@@ -216,11 +216,11 @@ private:
         if (!m_before.schema.tables.contains(name) || !m_after.schema.tables.contains(name)) {
             return false;
         }
-        return oldTable(name).root == newTable(name).root ||
-               std::ranges::none_of(m_after.schema.tableOrder, [&](const std::string& now) {
-                   return !m_before.schema.tables.contains(now) && isScratchTableOf(oldObject(name), newObject(now)) &&
-                          isRenamed(name, now);
-               });
+        return std::ranges::none_of(m_after.schema.tableOrder, [&](const std::string& now) {
+            return !m_before.schema.tables.contains(now) && isScratchTableOf(oldObject(name), newObject(now)) &&
+                   ((oldTable(name).root != newTable(name).root && isRenamed(name, now)) ||
+                    (hasSameRows(name, now) && !hasSameRows(name, name) && RowSample(m_after, newTable(name)).empty()));
+        });
     }
 
     [[nodiscard]] bool isKnownAs(const std::string& old, const std::string& now) const {
