@@ -301,7 +301,9 @@ private slots:
         Chain chain(bus.url(), "node.idle = { site = '{member}', members = ['1', '2', '3', '4', '5', '6'] }");
         chain.startAll();
         const auto hasStoppedListening = [&](const QString& site) {
-            return bus.log().contains(QRegularExpression("redoweave " + site + ".*\\[UNSUB"));
+            // Newer servers name a client only in the line of its CONNECT.
+            return bus.log().contains(
+                QRegularExpression("(cid:\\d+ ).*CONNECT.*redoweave " + site + "(?s:.*?)\\1.*\\[UNSUB"));
         };
         QTRY_VERIFY_WITH_TIMEOUT(hasStoppedListening("shop") && hasStoppedListening("office"), patience);
         SOON(contents(chain.target()), contents(chain.source()));
