@@ -155,6 +155,7 @@ private slots:
     void aRebuildMakesNoIndexOfRowsInDoubt() {
         const std::string index = "; CREATE INDEX i ON t(round(v, 2));";
         Fixture f("a>b", "a", "b", items + fill(1, 1, hardToRound()) + index);
+        File(f.database("a"), File::Mode::ReadWrite).write(96, std::string(4, '\0')); // No release is named yet.
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(objectsAt(f), "'i' 't'");
         f.stop();
