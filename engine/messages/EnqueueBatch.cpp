@@ -120,8 +120,7 @@ void EnqueueBatch::store(const Chunk& chunk) {
     ByteWriter length;
     length.fixed(chunk.bytes().size());
     for (const std::string_view bytes : {length.view(), chunk.bytes()}) {
-        m_file->write(m_size, bytes);
-        m_size += bytes.size();
+        m_file->write(m_file->size(), bytes);
     }
     m_messages += chunk.header().messages;
 }

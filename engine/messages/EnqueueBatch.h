@@ -32,7 +32,6 @@ private:
     std::uint64_t m_id;
     std::filesystem::path m_path;
     std::optional<File> m_file;
-    std::uint64_t m_size = 0;
     std::uint64_t m_messages = 0;
 };
 

@@ -57,7 +57,6 @@ std::string OriginLane::restart() {
     const std::scoped_lock lock(m_mutex);
     open();
     m_staged.clear();
-    m_stagedEnd.reset();
     m_stagedTime.reset();
     m_staleFrom = m_state.head.position;
     if (m_commitInDoubt) { // The source is about to overwrite what the failed checkpoint points to.
@@ -77,8 +76,7 @@ ChunkWriter::Start OriginLane::nextStart() const {
 void OriginLane::stage(ChunkPtr chunk) {
     const std::scoped_lock lock(m_mutex);
     m_stagedTime = m_stagedTime.value_or(chunk->header().time);
-    m_staged.push_back({m_stagedEnd.value_or(m_state.head), std::move(chunk)});
-    m_stagedEnd = m_staged.back().end();
+    m_staged.push_back({m_staged.empty() ? m_state.head : m_staged.back().end(), std::move(chunk)});
     // The newest stays, so that commit() always has the entry that ends the batch.
     if (m_staged.back().start.bytes - m_staged.front().start.bytes >= stagedInMemory) {
         store().write(m_staleFrom, std::span(m_staged).first(m_staged.size() - 1), nullptr);
@@ -99,8 +97,8 @@ void OriginLane::commit(const Commit& commit) {
     for (const auto& [apply, id] : commit.servedCopies) {
         next.deliveries.at(apply).servedCopy = id;
     }
-    if (m_stagedEnd) {
-        next.head = *m_stagedEnd;
+    if (!m_staged.empty()) {
+        next.head = m_staged.back().end();
         next.headRun = m_run;
         for (auto& [name, subscription] : next.subscriptions) {
             subscription.oldest = subscription.oldest ? subscription.oldest : m_stagedTime;
@@ -121,7 +119,6 @@ void OriginLane::commit(const Commit& commit) {
     }
     m_storedTo = m_state.head.position;
     m_staged.clear();
-    m_stagedEnd.reset();
     m_stagedTime.reset();
     updateFloor();
     evict(m_budget.memoryLimit);

@@ -91,7 +91,6 @@ private:
     StreamId m_newStream;
     RunId m_run;
     std::vector<LaneEntry> m_staged;
-    std::optional<LaneOffset> m_stagedEnd;
     std::optional<Time> m_stagedTime;
     bool m_commitInDoubt = false; ///< A commit failed, and may yet have reached the disk.
     Time m_nextExpiry;

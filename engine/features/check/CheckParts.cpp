@@ -19,10 +19,10 @@ std::optional<RuleSetUse> useOf(const Topology& topology, const std::string& ele
                                 bool negative) {
     const std::optional<RuleList>& list = negative ? sets.exclude : sets.include;
     if (list && list->ruleSet.empty()) {
-        return RuleSetUse{element, negative, {element, negative ? "exclude" : "include"}, &list->rules};
+        return RuleSetUse{element, {element, negative ? "exclude" : "include"}, &list->rules};
     }
     if (const RuleSetSpec* set = list ? named(topology.ruleSets, list->ruleSet) : nullptr) {
-        return RuleSetUse{element, negative, {set->name, "rules"}, &set->rules};
+        return RuleSetUse{element, {set->name, "rules"}, &set->rules};
     }
     return std::nullopt;
 }

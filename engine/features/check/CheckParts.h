@@ -64,7 +64,6 @@ struct Location {
 /// One of an element's two rule sets, and where its rules are written: in the element, or in a named set.
 struct RuleSetUse {
     std::string user;
-    bool negative = false;
     Location place;
     const std::vector<Rule>* rules = nullptr;
 };

@@ -97,11 +97,6 @@ void FleetClient::adopt() {
     m_wake.raise();
 }
 
-FleetClient::BusEndpoints FleetClient::endpoints() const {
-    const std::scoped_lock lock(m_mutex);
-    return m_endpoints;
-}
-
 void FleetClient::followBuses(const std::stop_token& stop) {
     const std::stop_callback wake(stop, [this] { m_wake.raise(); });
     std::vector<BusSpec> buses;
@@ -116,13 +111,14 @@ void FleetClient::followBuses(const std::stop_token& stop) {
         for (const BusSpec& bus : buses) {
             m_endpoints.push_back(std::make_shared<BusEndpoint>(*this, bus, buses.size() > 1));
         }
+        const BusEndpoints fresh = m_endpoints;
         lock.unlock();
         for (const std::shared_ptr<BusEndpoint>& endpoint : old) {
             endpoint->responder.requestStop();
             endpoint->exchange.stop();
             endpoint->responder.stop();
         }
-        for (const std::shared_ptr<BusEndpoint>& endpoint : endpoints()) {
+        for (const std::shared_ptr<BusEndpoint>& endpoint : fresh) {
             endpoint->exchange.start();
             endpoint->responder.start();
         }

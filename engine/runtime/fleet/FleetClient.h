@@ -37,7 +37,6 @@ private:
 
     void adopt();
     void followBuses(const std::stop_token& stop);
-    BusEndpoints endpoints() const;
     Beacon beacon();
     /// Asks for the other sites' status, and returns whether the peer registry is current.
     bool listen();
@@ -60,7 +59,7 @@ private:
     std::mutex m_deployMutex;
     CrossSiteBarriers m_crossSite;
 
-    mutable std::mutex m_mutex;
+    std::mutex m_mutex;
     Topology m_topology;
     std::string m_revision;
     PeerRegistry m_peers;

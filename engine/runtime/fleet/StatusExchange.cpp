@@ -34,7 +34,7 @@ Beacon beaconIn(const Delivery& delivery) {
 } // namespace
 
 StatusExchange::StatusExchange(BusSpec bus, std::string site, StatusCallbacks callbacks, EventLog& events)
-    : Stage(site, true, events), m_bus(std::move(bus)), m_site(std::move(site)), m_callbacks(std::move(callbacks)) {}
+    : Stage(std::move(site), true, events), m_bus(std::move(bus)), m_callbacks(std::move(callbacks)) {}
 
 std::shared_ptr<Bus> StatusExchange::connection() const {
     const std::scoped_lock lock(m_mutex);
@@ -49,7 +49,7 @@ void StatusExchange::release() {
 
 Duration StatusExchange::step() {
     if (!connection()) {
-        std::unique_ptr<Bus> opened = transportOf(m_bus).connect(m_bus, m_site);
+        std::unique_ptr<Bus> opened = transportOf(m_bus).connect(m_bus, name());
         const std::scoped_lock lock(m_mutex);
         m_connection = std::move(opened);
     }
@@ -98,8 +98,7 @@ std::string StatusExchange::sendRequest(const std::string& site, std::string_vie
 }
 
 CommandResponder::CommandResponder(BusSpec bus, std::string site, bool forAll, Serve serve, EventLog& events)
-    : Stage(site, true, events), m_bus(std::move(bus)), m_site(std::move(site)), m_forAll(forAll),
-      m_serve(std::move(serve)) {}
+    : Stage(std::move(site), true, events), m_bus(std::move(bus)), m_forAll(forAll), m_serve(std::move(serve)) {}
 
 void CommandResponder::release() {
     m_receive = nullptr;
@@ -108,8 +107,8 @@ void CommandResponder::release() {
 
 Duration CommandResponder::step() {
     if (!m_receive) {
-        m_connection = transportOf(m_bus).connect(m_bus, m_site);
-        m_receive = m_connection->subscribeToRequests(m_forAll ? "" : m_site);
+        m_connection = transportOf(m_bus).connect(m_bus, name());
+        m_receive = m_connection->subscribeToRequests(m_forAll ? "" : name());
     }
     const std::optional<Delivery> delivery = m_receive();
     if (!delivery || delivery->replyTo.empty()) {
@@ -125,7 +124,7 @@ Duration CommandResponder::step() {
         reply = control::encode(control::ControlReply(noticeOf(exception)));
     }
     if (reply && !m_connection->reply(*delivery, *reply)) {
-        m_connection->reply(*delivery, control::encode(control::ControlReply(notices::answerTooLarge(m_site))));
+        m_connection->reply(*delivery, control::encode(control::ControlReply(notices::answerTooLarge(name()))));
     }
     return again;
 }

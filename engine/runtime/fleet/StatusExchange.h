@@ -42,7 +42,6 @@ private:
     std::shared_ptr<Bus> connection() const;
 
     BusSpec m_bus;
-    std::string m_site;
     StatusCallbacks m_callbacks;
     mutable std::mutex m_mutex;
     std::shared_ptr<Bus> m_connection;
@@ -64,7 +63,6 @@ private:
     void release() override;
 
     BusSpec m_bus;
-    std::string m_site;
     bool m_forAll;
     Serve m_serve;
     std::unique_ptr<Bus> m_connection;
