@@ -117,9 +117,7 @@ void ApplyHistory::addDeleted(const std::vector<ErrorEntry>& errors) {
 }
 
 void ApplyHistory::complete(StreamProgress& standing, const std::string& apply) const {
-    if (const auto eras = m_eras.find(standing.stream); eras != m_eras.end()) {
-        standing.eras = eras->second;
-    }
+    standing.eras = entryOrDefault(m_eras, standing.stream);
     for (const ErrorEntry& error : m_deleted) {
         if (error.stream.id == standing.stream) {
             standing.deleted.push_back(queuedErrorOf(apply, error));

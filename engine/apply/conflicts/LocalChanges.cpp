@@ -112,11 +112,8 @@ std::optional<StoredRow> LocalChanges::deleted(const TableShape& table, const Ro
 }
 
 bool LocalChanges::fills(const std::string& table, const std::map<StreamId, Scn>& seen) const {
-    const auto filled = m_lastFilled.find(sql::folded(table));
-    return filled != m_lastFilled.end() && std::ranges::any_of(filled->second, [&](const auto& last) {
-               const auto known = seen.find(last.first);
-               return known == seen.end() || known->second < last.second;
-           });
+    return std::ranges::any_of(entryOrDefault(m_lastFilled, sql::folded(table)),
+                               [&](const auto& last) { return entryOrDefault(seen, last.first) < last.second; });
 }
 
 } // namespace redoweave

@@ -109,7 +109,10 @@ private:
             add("origin_column", notices::reservedName(apply.originColumn));
         }
         for (std::size_t i = 0; i < apply.conflicts.size(); ++i) {
-            checkHandler(apply.conflicts[i], {m_element, "conflicts", static_cast<int>(i)});
+            if (const ConflictHandler& handler = apply.conflicts[i]; compares(handler) && handler.by.empty()) {
+                const char* method = keys::wordFor(handler.method);
+                Location{m_element, "conflicts"}.at(i).report(notices::handlerNeedsBy(method), m_found);
+            }
         }
         for (const auto& [table, columns] : apply.keys) {
             if (columns.empty()) {
@@ -128,13 +131,6 @@ private:
     // checkRules() covers the contents of rule sets and functions.
     void checkOne(const RuleSetSpec& /*set*/) {}
     void checkOne(const FunctionSpec& /*function*/) {}
-
-    void checkHandler(const ConflictHandler& handler, const Location& place) {
-        if (compares(handler) && handler.by.empty()) {
-            const char* method = keys::wordFor(handler.method);
-            place.report(notices::handlerNeedsBy(method), m_found);
-        }
-    }
 
     /// `holder` is the key under which a propagation has the schedule as its own.
     void checkSchedule(const Schedule& schedule, const char* holder) {

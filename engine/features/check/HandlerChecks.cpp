@@ -42,9 +42,8 @@ void checkHandler(const ConflictHandler& handler, const Location& place, const A
         tables.insert(arrival->table->name());
         if (isFor(handler, *arrival->table)) {
             checkOnTable(handler, place, *arrival, found);
-            const std::vector<std::string>& more = arrival->table->shape.columns();
-            std::copy_if(more.begin(), more.end(), std::back_inserter(columns),
-                         [&](const std::string& name) { return !sql::isAmong(name, columns); });
+            std::ranges::copy_if(arrival->table->shape.columns(), std::back_inserter(columns),
+                                 [&](const std::string& name) { return !sql::isAmong(name, columns); });
         }
     }
     const std::string shown = handler.table.empty() ? "*" : handler.table;

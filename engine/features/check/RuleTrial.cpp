@@ -322,14 +322,11 @@ FlowTable RuleTrial::transformed(const RuleInput& input) {
 
 void RuleTrial::fail(const RuleInput& input, const Notice& notice) {
     m_failed = true;
-    if (notices::expressionLacksColumn.matches(notice)) {
+    if (notices::expressionLacksColumn.matches(notice) &&
+        (notice.arguments.front() == input.rule.when || notice.arguments.front() == input.rule.subset)) {
         const std::string column = lackedBy(notice);
-        const bool inCondition =
-            notice.arguments.front() == input.rule.when || notice.arguments.front() == input.rule.subset;
-        input.place.report(inCondition ? notices::ruleLacksColumn(column, input.table.name(),
-                                                                  choicesFor(column, input.table.shape.columns()))
-                                       : notice,
-                           m_found);
+        const std::string choices = choicesFor(column, input.table.shape.columns());
+        input.place.report(notices::ruleLacksColumn(column, input.table.name(), choices), m_found);
     } else {
         input.place.report(notice, m_found);
     }

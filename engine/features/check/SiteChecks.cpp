@@ -29,15 +29,13 @@ void checkSites(const Topology& topology, Problems& found) {
     if (topology.bus) {
         checkBus(*topology.bus, {{}, "bus"}, found);
     }
-    bool hasBus = topology.bus.has_value();
     for (const PropagationSpec& propagation : topology.propagations) {
         if (propagation.bus) {
             checkBus(*propagation.bus, {propagation.name, "bus"}, found);
-            hasBus = true;
         }
     }
     for (const NodeSpec& node : topology.nodes) {
-        if (hasBus && node.site.empty() && !sitesOf(topology).empty()) {
+        if (node.site.empty() && spansMachines(topology)) {
             found.push_back(problemAt(node.name, "site", notices::siteMissing(node.name)));
         }
     }

@@ -105,8 +105,7 @@ bool involvesServer(const Topology& topology, const ApplySpec& apply, const Part
     const auto isServer = [&](const std::string& node) {
         return capabilitiesOf(*named(topology.nodes, node)).isServer;
     };
-    return isServer(apply.node) || std::any_of(parties.all.begin(), parties.all.end(),
-                                               [&](const Party& party) { return isServer(party.node); });
+    return isServer(apply.node) || std::ranges::any_of(parties.all, isServer, &Party::node);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "engine/features/compare/RowStore.h"
 
+#include "engine/base/SqlQueries.h"
 #include "engine/model/StoredRow.h"
 
 #include <utility>
@@ -77,13 +78,7 @@ std::optional<std::uint64_t> RowStore::forEachKey(const HashRange& range,
 }
 
 bool RowStore::hasKey(std::size_t tableIndex, std::uint64_t key) {
-    if (!m_database) {
-        return false;
-    }
-    sql::Statement& rows = select("key", {tableIndex, key, key});
-    const bool found = rows.step();
-    rows.reset();
-    return found;
+    return m_database && sql::hasRow(select("key", {tableIndex, key, key}));
 }
 
 void RangeChecksums::add(std::size_t tableIndex, const Row& row, std::int64_t count) {

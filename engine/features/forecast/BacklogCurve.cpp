@@ -34,7 +34,7 @@ std::vector<Forecast::Point> curveOf(const BacklogModel& model) {
 
 std::optional<double> timeToRise(const std::vector<Forecast::Point>& curve, double level) {
     const auto above =
-        std::find_if(curve.begin(), curve.end(), [&](const Forecast::Point& point) { return point.messages >= level; });
+        std::ranges::find_if(curve, [&](const Forecast::Point& point) { return point.messages >= level; });
     if (above == curve.end() || above == curve.begin()) {
         return above == curve.end() ? std::nullopt : std::optional(0.0);
     }
@@ -55,7 +55,7 @@ std::optional<double> timeToEmpty(const std::vector<Forecast::Point>& curve, dou
 
 std::vector<Forecast::Point> cutAt(std::vector<Forecast::Point> curve, double seconds) {
     const auto later =
-        std::find_if(curve.begin(), curve.end(), [&](const Forecast::Point& point) { return point.seconds > seconds; });
+        std::ranges::find_if(curve, [&](const Forecast::Point& point) { return point.seconds > seconds; });
     if (later != curve.begin() && later != curve.end()) {
         const Forecast::Point& earlier = *std::prev(later);
         const double share = (seconds - earlier.seconds) / (later->seconds - earlier.seconds);

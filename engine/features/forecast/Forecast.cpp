@@ -143,16 +143,14 @@ private:
             }
         };
         for (const auto& [name, rates] : holders) {
-            if (const auto queue = m_snapshot.queues.find(name);
-                queue != m_snapshot.queues.end() && queue->second.maxSize > 0) {
-                offer(name, false, queue->second.maxSize - std::min(queue->second.maxSize, queue->second.bytes), rates);
+            if (const QueueStatus queue = entryOrDefault(m_snapshot.queues, name); queue.maxSize > 0) {
+                offer(name, false, queue.maxSize - std::min(queue.maxSize, queue.bytes), rates);
             }
         }
         for (const auto& [site, rates] : sites) {
             for (const auto& [lane, rate] : rates) {
-                if (const auto queue = m_snapshot.queues.find(std::string(lane.first));
-                    queue != m_snapshot.queues.end() && queue->second.diskFree) {
-                    offer(lane.first, true, *queue->second.diskFree, rates);
+                if (const auto room = entryOrDefault(m_snapshot.queues, std::string(lane.first)).diskFree) {
+                    offer(lane.first, true, *room, rates);
                 }
             }
         }

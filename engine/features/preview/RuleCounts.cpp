@@ -60,9 +60,9 @@ private:
         std::vector<Trial> trials;
         for (std::size_t i = 0; i < m_rules.size(); ++i) {
             const Rule& rule = m_rules[i];
-            const auto* operation = std::find_if(operations.begin(), operations.end(),
-                                                 [&](RuleOperation one) { return namesOperation(rule, one); });
-            if (operation == operations.end() || !namesTable(rule, table) || !namesOrigin(rule, m_origin)) {
+            const auto* operation =
+                firstWhere(operations, [&](RuleOperation one) { return namesOperation(rule, one); });
+            if (operation == nullptr || !namesTable(rule, table) || !namesOrigin(rule, m_origin)) {
                 continue;
             }
             try {
@@ -88,9 +88,9 @@ private:
 
 bool isWanted(const Inflow& inflow, const TableName& table, const std::vector<Rule>& rules) {
     const std::vector<std::string> names = namesAfter(inflow.rules, inflow.origin, table);
-    return std::any_of(rules.begin(), rules.end(), [&](const Rule& rule) {
+    return std::ranges::any_of(rules, [&](const Rule& rule) {
         return namesOrigin(rule, inflow.origin) &&
-               std::any_of(names.begin(), names.end(), [&](const std::string& name) { return namesTable(rule, name); });
+               std::ranges::any_of(names, [&](const std::string& name) { return namesTable(rule, name); });
     });
 }
 

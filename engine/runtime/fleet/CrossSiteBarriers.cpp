@@ -44,9 +44,7 @@ std::vector<std::set<std::string>> forwardersFrom(const Topology& topology, cons
                 }
                 waves.resize(std::max(waves.size(), distance + 1));
                 elsewhere = *waves[distance].insert(siteOf(topology, stream)).first != site || elsewhere;
-                if (const auto further = successors.find(stream); further != successors.end()) {
-                    streams.insert(further->second.begin(), further->second.end());
-                }
+                streams.merge(entryOrDefault(successors, stream));
             }
         }
     }

@@ -28,14 +28,11 @@ std::vector<Notice> alertsOf(const Topology& topology, const Snapshot& snapshot)
         }
     }
     for (const ApplySpec& spec : topology.applies) {
-        const auto status = snapshot.applies.find(spec.name);
-        if (status == snapshot.applies.end()) {
-            continue;
-        }
-        if (spec.warnErrors && status->second.errors > static_cast<std::uint64_t>(*spec.warnErrors)) {
+        const ApplyStatus status = entryOrDefault(snapshot.applies, spec.name);
+        if (spec.warnErrors && status.errors > static_cast<std::uint64_t>(*spec.warnErrors)) {
             raise(spec.name, notices::errorsAlert(*spec.warnErrors));
         }
-        if (const std::optional<Verification>& verification = status->second.verification) {
+        if (const std::optional<Verification>& verification = status.verification) {
             for (const Notice& fault : verification->faults) {
                 raise(spec.name, fault);
             }
@@ -44,7 +41,7 @@ std::vector<Notice> alertsOf(const Topology& topology, const Snapshot& snapshot)
                 raise(spec.name, verification->obstacle.value());
             }
         }
-        for (const auto& [node, origin] : status->second.origins) {
+        for (const auto& [node, origin] : status.origins) {
             for (const Notice& alert : origin.alerts) {
                 raise(spec.name, alert);
             }

@@ -3,15 +3,6 @@
 namespace redoweave {
 
 void ForecastSampler::sample(const StageGraph& graph, const Snapshot& snapshot) {
-    std::map<std::string, std::uint64_t> diskFree;
-    for (const auto& [queue, enqueuer] : graph.enqueuers) {
-        std::error_code failure;
-        const std::filesystem::space_info space =
-            std::filesystem::space(enqueuer.lane().config().file.parent_path(), failure);
-        if (!failure) {
-            diskFree[queue] = space.available;
-        }
-    }
     struct StreamSample {
         OriginLane::Totals totals;
         bool running = true;
@@ -20,13 +11,19 @@ void ForecastSampler::sample(const StageGraph& graph, const Snapshot& snapshot) 
     std::map<std::string, StreamSample> readings;
     for (const auto& [name, capture] : graph.captures) {
         const OriginLane::Totals totals = capture.lane().totals();
-        const auto status = snapshot.captures.find(name);
+        const State state = entryOrDefault(snapshot.captures, name).condition.state;
         // A copy takes an SCN, and is no transaction of the source.
-        readings[name] = {totals, status != snapshot.captures.end() && status->second.condition.state == State::Running,
-                          totals.scn - totals.transactions};
+        readings[name] = {totals, state == State::Running, totals.scn - totals.transactions};
     }
+    std::map<std::string, std::uint64_t> diskFree;
     for (const auto& [queue, enqueuer] : graph.enqueuers) {
         readings[queue] = {enqueuer.lane().totals(), !enqueuer.lane().full()};
+        std::error_code failure;
+        const std::filesystem::space_info space =
+            std::filesystem::space(enqueuer.lane().config().file.parent_path(), failure);
+        if (!failure) {
+            diskFree[queue] = space.available;
+        }
     }
 
     const std::scoped_lock lock(m_mutex);

@@ -233,8 +233,7 @@ bool TableExpressions::knowsArguments(std::string_view call) {
 
 bool TableExpressions::isSupported(std::string_view expression) {
     const std::string text = expanded(expression);
-    const Tokens tokens = sql::tokensOf(text);
-    if (tokens.size() <= 1) {
+    if (sql::tokensOf(text).size() <= 1) {
         return true;
     }
     Names columns{"NULL AS rowid"};
@@ -247,13 +246,10 @@ bool TableExpressions::isSupported(std::string_view expression) {
         // A column that the table lacks is no matter of releases, and whoever runs the statement will report it.
         return error.notice().arguments.back().starts_with("no such column");
     }
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
+    return !anyToken(text, [&](const Tokens& tokens, std::size_t i) {
         const bool dated = isCall(tokens, i) && sql::isAmong(sql::unquoted(tokens[i]), dateFunctions());
-        if ((dated && !knowsArguments(tokens[i].data())) || (isArrow(tokens, i) && !isPlainSelector(tokens, i))) {
-            return false;
-        }
-    }
-    return true;
+        return (dated && !knowsArguments(tokens[i].data())) || (isArrow(tokens, i) && !isPlainSelector(tokens, i));
+    });
 }
 
 bool TableExpressions::isPortable(std::string_view expression) const {

@@ -125,8 +125,7 @@ Schema readSchema(const DatabaseImage& image, const Schema& previous) {
             schema.others.push_back(std::move(object));
         }
     });
-    std::ranges::stable_sort(
-        schema.others, [](const SchemaObject& left, const SchemaObject& right) { return left.type < right.type; });
+    std::ranges::stable_sort(schema.others, {}, &SchemaObject::type);
     std::set<PageNumber> roots{schema.sequenceRoot};
     for (const PageNumber root : schema.ownRoots) {
         if (root == 1 || (root != 0 && !roots.insert(root).second)) {

@@ -138,15 +138,13 @@ void Refiller::conform(const Refill& refill, const ChangeOrigin& author) {
                                              "tbl_name = ? COLLATE NOCASE AND sql NOTNULL");
     for (rows.with(name); rows.step();) {
         const std::string terms(sql::firstGroupOf(rows.text(1)));
-        if (std::ranges::any_of(steps,
-                                [&](const TransformStep& step) { return sql::mentions(terms, step.names.front()); })) {
-            indexes.emplace_back(rows.text(0));
+        const auto isIndexed = [&](const TransformStep& step) { return sql::mentions(terms, step.names.front()); };
+        if (const std::string index(rows.text(0)); std::ranges::any_of(steps, isIndexed) && created.has(index)) {
+            indexes.push_back(index);
         }
     }
     for (const std::string& index : indexes) { // The copy brings those that are still due.
-        if (created.has(index)) {
-            sql::run(m_database, "DROP INDEX " + inMain(index));
-        }
+        sql::run(m_database, "DROP INDEX " + inMain(index));
     }
     Redefiner table(m_context, name, refill.table.sqliteVersion);
     const SchemaObject held = layoutOf({.name = name, .table = name, .sql = table.current()}, {}).object;

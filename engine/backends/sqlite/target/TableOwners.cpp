@@ -12,10 +12,10 @@ void TableOwners::note(const std::string& table, const TableSource& source) {
 }
 
 void TableOwners::requireOwnName(const std::string& table, const std::string& origin) {
-    sql::Statement other = m_database.prepare(
-        "SELECT name FROM _redoweave_table WHERE name = ?1 AND name != ?1 COLLATE BINARY AND origin = ?2");
-    if (other.with(table, origin).step()) {
-        throw Error(notices::namesCollide(table, other.text(0)));
+    const char* query =
+        "SELECT name FROM _redoweave_table WHERE name = ?1 AND name != ?1 COLLATE BINARY AND origin = ?2";
+    if (const std::optional<std::string> other = sql::findText(m_database, query, table, origin)) {
+        throw Error(notices::namesCollide(table, *other));
     }
 }
 
