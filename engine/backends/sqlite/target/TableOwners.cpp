@@ -66,10 +66,8 @@ std::optional<std::string> TableOwners::aliasOf(const std::string& table, const 
                                                 const std::string& name) {
     sql::Statement& row = m_database.cached(
         "SELECT becomes FROM _redoweave_column WHERE table_name = ? AND origin = ? AND name = ? AND becomes NOTNULL");
-    std::optional<std::string> alias =
-        row.with(table, origin, name).step() ? std::optional(std::string(row.text(0))) : std::nullopt;
-    row.reset();
-    return alias;
+    const std::vector<std::string> aliases = sql::textsOf(row.with(table, origin, name));
+    return aliases.empty() ? std::nullopt : std::optional(aliases.front());
 }
 
 void TableOwners::renameAliased(const std::string& table, const std::string& origin, const std::string& from,
