@@ -8,18 +8,16 @@ namespace {
 
 /// An empty type removes the column's override.
 FormField<std::string> typeField(const std::string& apply, const std::string& table, const std::string& column) {
-    const SpecPath<ApplySpec> place = specPath(&Topology::applies, apply);
-    return {apply, "column_types." + table + "." + column,
-            [=](const Topology& topology) { return place.valueIn(topology).columnTypes[table][column]; },
-            [=](Topology& topology, const std::string& type) {
-                if (ApplySpec* spec = place.find(topology)) {
-                    auto& types = spec->columnTypes[table];
-                    types[column] = type;
-                    if (type.empty() && types.erase(column) > 0 && types.empty()) {
-                        spec->columnTypes.erase(table);
-                    }
-                }
-            }};
+    const auto get = [=](ApplySpec spec) { return spec.columnTypes[table][column]; };
+    const auto set = [=](ApplySpec& spec, const std::string& type) {
+        auto& types = spec.columnTypes[table];
+        types[column] = type;
+        if (type.empty() && types.erase(column) > 0 && types.empty()) {
+            spec.columnTypes.erase(table);
+        }
+    };
+    return specPath(&Topology::applies, apply)
+        .derivedField<std::string>("column_types." + table + "." + column, get, set);
 }
 
 QStringList usualTypes(const Topology& topology, const std::string& apply) {

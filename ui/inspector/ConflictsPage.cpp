@@ -23,14 +23,12 @@ QString handlerText(const ConflictHandler& handler) {
 
 /// Choosing a method that compares nothing clears `by`.
 FormField<int> methodField(const SpecPath<ConflictHandler>& handler) {
-    FormField<int> field = asIndex(handler.field("method", &ConflictHandler::method));
-    field.set = [handler, set = field.set](Topology& topology, int method) {
-        set(topology, method);
-        if (ConflictHandler* found = handler.find(topology); found != nullptr && !compares(*found)) {
-            found->by.clear();
-        }
+    const auto get = [](const ConflictHandler& held) { return static_cast<int>(held.method); };
+    const auto set = [](ConflictHandler& held, int method) {
+        held.method = static_cast<ConflictMethod>(method);
+        held.by = compares(held) ? held.by : "";
     };
-    return field;
+    return handler.derivedField<int>("method", get, set);
 }
 
 void addHandler(Form& form, const SpecPath<ConflictHandler>& handler) {

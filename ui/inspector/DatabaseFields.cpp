@@ -17,17 +17,14 @@ Address addressAt(const Topology& topology, const std::string& node) {
 }
 
 FormField<int> kindField(const SpecPath<NodeSpec>& place) {
-    return {place.element, "database",
-            [place](const Topology& topology) {
-                const Backend* backend = &backendOf(place.valueIn(topology).address);
-                return static_cast<int>(std::ranges::find(backends(), backend) - backends().begin());
-            },
-            [place](Topology& topology, int index) {
-                if (NodeSpec* node = place.find(topology)) {
-                    node->address = {backends().at(static_cast<std::size_t>(index))->kind.key, ""};
-                    node->surplus.clear();
-                }
-            }};
+    const auto get = [](const NodeSpec& node) {
+        return static_cast<int>(std::ranges::find(backends(), &backendOf(node.address)) - backends().begin());
+    };
+    const auto set = [](NodeSpec& node, int index) {
+        node.address = {backends().at(static_cast<std::size_t>(index))->kind.key, ""};
+        node.surplus.clear();
+    };
+    return place.derivedField<int>("database", get, set);
 }
 
 /// An address without its secrets. One that is unreadable stays, so that it can be mended.

@@ -257,22 +257,16 @@ void Form::addFlag(const QString& label, const FormField<bool>& field, const QSt
     addWide(editor);
 }
 
-void Form::addFlags(const FormField<unsigned>& field, const QStringList& labels, const QStringList& keys) {
+void Form::addFlags(const std::vector<std::pair<QString, FormField<bool>>>& fields) {
     auto* flags = new QWidget;
     auto* grid = new QGridLayout(flags);
     grid->setContentsMargins(0, 4, 0, 4);
-    for (int index = 0; index < labels.size(); ++index) {
-        const unsigned bit = 1U << static_cast<unsigned>(index);
-        const FormField<bool> flag{field.element, field.key + "." + keys[index].toStdString(),
-                                   [field, bit](const Topology& topology) { return (field.get(topology) & bit) != 0; },
-                                   [field, bit](Topology& topology, bool on) {
-                                       field.set(topology, on ? field.get(topology) | bit : field.get(topology) & ~bit);
-                                   }};
-        auto* editor = new QCheckBox(labels[index]);
+    const auto rows = static_cast<int>(fields.size() + 1) / 2;
+    for (const auto& [label, field] : fields) {
+        auto* editor = new QCheckBox(label);
         connect(editor, &QCheckBox::clicked, this,
-                bind<bool>(editor, flag, [editor](bool on) { editor->setChecked(on); }));
-        const auto rows = static_cast<int>(labels.size() + 1) / 2;
-        grid->addWidget(editor, index % rows, index / rows);
+                bind<bool>(editor, field, [editor](bool on) { editor->setChecked(on); }));
+        grid->addWidget(editor, grid->count() % rows, grid->count() / rows);
     }
     addWide(flags);
 }
@@ -289,15 +283,14 @@ void Form::addChoice(const QString& label, const FormField<int>& field, const QS
 void Form::addReference(const QString& label, const FormField<std::string>& field,
                         const std::vector<std::string>& names, const std::string& implied, QWidget* companion) {
     const QStringList choices = toQtList(names);
-    const auto get = [=](const Topology& topology) {
-        const std::string name = field.get(topology);
+    const auto toIndex = [=](const std::string& name) {
         return static_cast<int>(choices.indexOf(toQt(name.empty() ? implied : name)));
     };
-    const auto set = [=](Topology& topology, int index) {
+    const auto toName = [=](int index) {
         const std::string name = choices.value(index).toStdString();
-        field.set(topology, name == implied ? std::string() : name);
+        return name == implied ? std::string() : name;
     };
-    addChoice(label, {field.element, field.key, get, set}, choices, {}, companion);
+    addChoice(label, field.as<int>(toIndex, toName), choices, {}, companion);
 }
 
 void Form::addSize(const QString& label, const FormField<std::uint64_t>& field, const QString& help) {

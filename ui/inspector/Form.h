@@ -64,8 +64,8 @@ public:
     /// A comma-separated list of names, typed or ticked in a menu.
     void addNames(const QString& label, const FormField<std::vector<std::string>>& field, const TextOptions& options);
     void addFlag(const QString& label, const FormField<bool>& field, const QString& help);
-    /// A check box for each bit of a number. `keys` are the suffixes of their object names.
-    void addFlags(const FormField<unsigned>& field, const QStringList& labels, const QStringList& keys);
+    /// Check boxes with their labels, in two columns.
+    void addFlags(const std::vector<std::pair<QString, FormField<bool>>>& fields);
     void addChoice(const QString& label, const FormField<int>& field, const QStringList& choices, const QString& help,
                    QWidget* companion = nullptr);
     /// A choice among names, where an empty value stands for `implied`.

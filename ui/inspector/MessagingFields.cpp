@@ -34,12 +34,10 @@ QWidget* folderButton(Form& form, const FormField<std::string>& folder) {
 }
 
 void addDirectory(Form& form, const SpecPath<Directories>& all, const std::string& name) {
-    const std::string key = all.key + "." + name;
-    const auto rename = [all, name](Topology& topology, const std::string& to) {
-        if (Directories* found = all.find(topology); found != nullptr && found->contains(name)) {
-            auto entry = found->extract(name);
+    const auto rename = [name](Directories& held, const std::string& to) {
+        if (auto entry = held.extract(name)) {
             entry.key() = to;
-            found->insert(std::move(entry));
+            held.insert(std::move(entry));
         }
     };
     const auto whyNot = [&form, all, name](const std::string& to) {
@@ -48,20 +46,21 @@ void addDirectory(Form& form, const SpecPath<Directories>& all, const std::strin
                    : QString();
     };
     QToolButton* remove = iconButton(
-        "delete", Text::tr("Remove %1").arg(toQt(name)), all.element + "." + key + ".remove",
+        "delete", Text::tr("Remove %1").arg(toQt(name)), all.element + "." + all.keyTo(name + ".remove"),
         [&form, all, name] { form.change(all.element, [&](Topology& draft) { all.find(draft)->erase(name); }); });
     form.addText(Text::tr("Name"),
-                 {all.element, key + ".name", [name](const Topology& /*topology*/) { return name; }, rename},
+                 all.derivedField<std::string>(
+                     name + ".name", [name](const Directories& /*held*/) { return name; }, rename),
                  {.help = Text::tr("A file lands in the destination's directory of the same name."),
                   .whyNot = whyNot,
                   .companion = remove});
-    const FormField<std::string> folder{
-        all.element, key, [all, name](const Topology& topology) { return all.valueIn(topology)[name]; },
-        [all, name](Topology& topology, const std::string& path) {
-            if (Directories* found = all.find(topology); found != nullptr && found->contains(name)) {
-                found->at(name) = path;
-            }
-        }};
+    const auto setFolder = [name](Directories& held, const std::string& path) {
+        if (held.contains(name)) {
+            held.at(name) = path;
+        }
+    };
+    const auto folder = all.derivedField<std::string>(
+        name, [name](Directories held) { return held[name]; }, setFolder);
     form.addText(Text::tr("Folder"), folder, {.companion = folderButton(form, folder)});
 }
 

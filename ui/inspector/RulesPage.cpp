@@ -118,27 +118,29 @@ QString ruleText(const Rule& rule) {
     return withoutEmpty(parts).join("  ·  ");
 }
 
+bool covers(const Rule& rule, RuleOperation operation) {
+    return !rule.operations || contains(*rule.operations, operation);
+}
+
 void addOperations(Form& form, const SpecPath<Rule>& rule) {
-    constexpr auto words = keys::wordsFor(RuleOperation());
-    constexpr unsigned all = (1U << words.size()) - 1;
-    const auto toBits = [](const Operations& operations) {
-        unsigned bits = operations ? 0 : all;
-        for (const RuleOperation operation : operations.value_or(std::vector<RuleOperation>())) {
-            bits |= 1U << static_cast<unsigned>(operation);
-        }
-        return bits;
-    };
-    const auto fromBits = [](unsigned bits) {
-        std::vector<RuleOperation> operations;
-        for (unsigned bit = 0; bits >> bit != 0; ++bit) {
-            if ((bits >> bit & 1U) != 0) {
-                operations.push_back(static_cast<RuleOperation>(bit));
+    std::vector<std::pair<QString, FormField<bool>>> flags;
+    for (const QString& label : operationNames()) {
+        const auto operation = static_cast<RuleOperation>(flags.size());
+        const auto get = [operation](const Rule& held) { return covers(held, operation); };
+        const auto set = [operation](Rule& held, bool on) {
+            constexpr std::size_t count = keys::wordsFor(RuleOperation()).size();
+            std::vector<RuleOperation> ticked;
+            for (std::size_t index = 0; index < count; ++index) {
+                if (const auto each = static_cast<RuleOperation>(index); each == operation ? on : covers(held, each)) {
+                    ticked.push_back(each);
+                }
             }
-        }
-        return bits == all ? std::nullopt : Operations(operations);
-    };
-    form.addFlags(rule.field("operations", &Rule::operations).as<unsigned>(toBits, fromBits), operationNames(),
-                  QStringList(words.begin(), words.end()));
+            held.operations = ticked.size() == count ? Operations() : ticked;
+        };
+        flags.emplace_back(label,
+                           rule.derivedField<bool>(std::string("operations.") + keys::wordFor(operation), get, set));
+    }
+    form.addFlags(flags);
 }
 
 void addAction(Form& form, const SpecPath<Rule>& rule, const std::string& stage) {

@@ -33,27 +33,25 @@ bool fits(const Preset& preset, const Schedule& schedule) {
 
 /// The last choice stands for any schedule that matches no preset. Choosing it changes nothing.
 FormField<int> presetField(const SpecPath<Schedule>& schedule) {
-    const auto get = [schedule, all = presets()](const Topology& topology) {
-        const Schedule value = schedule.valueIn(topology);
-        return static_cast<int>(std::ranges::find_if(all, [&](const Preset& preset) { return fits(preset, value); }) -
-                                all.begin());
+    const auto get = [all = presets()](const Schedule& value) {
+        const auto fitting = indexWhere(all, [&](const Preset& preset) { return fits(preset, value); });
+        return static_cast<int>(fitting.value_or(all.size()));
     };
-    const auto set = [schedule, all = presets()](Topology& topology, int index) {
-        Schedule* value = schedule.find(topology);
-        if (value == nullptr || static_cast<std::size_t>(index) >= all.size()) {
+    const auto set = [all = presets()](Schedule& value, int index) {
+        if (static_cast<std::size_t>(index) >= all.size()) {
             return;
         }
         const Preset& preset = all[static_cast<std::size_t>(index)];
-        value->duration = preset.duration;
-        value->every = preset.every;
-        value->start.reset();
+        value.duration = preset.duration;
+        value.every = preset.every;
+        value.start.reset();
         if (preset.every) {
             // Start yesterday or earlier in every time zone, so that a window which is open now counts.
             const Duration past = Clock().now().time_since_epoch() - day - preset.phase;
-            value->start = ScheduleTime{Time(past - past % *preset.every + preset.phase)};
+            value.start = ScheduleTime{Time(past - past % *preset.every + preset.phase)};
         }
     };
-    return {schedule.element, schedule.key + (schedule.key.empty() ? "preset" : ".preset"), get, set};
+    return schedule.derivedField<int>("preset", get, set);
 }
 
 QDateTime shown(Time time, const std::string& zone) {

@@ -20,15 +20,13 @@ QStringList writtenSites(const Topology& topology) {
 /// A field of an optional bus. The bus is removed when all its fields have their defaults.
 template <typename T>
 FormField<T> busField(const SpecPath<std::optional<BusSpec>>& bus, const std::string& key, T BusSpec::*member) {
-    return {bus.element, "bus." + key,
-            [bus, member](const Topology& topology) { return bus.valueIn(topology).value_or(BusSpec()).*member; },
-            [bus, member](Topology& topology, const T& value) {
-                if (std::optional<BusSpec>* found = bus.find(topology)) {
-                    BusSpec spec = found->value_or(BusSpec());
-                    spec.*member = value;
-                    *found = spec == BusSpec() ? std::nullopt : std::optional(spec);
-                }
-            }};
+    const auto get = [member](const std::optional<BusSpec>& held) { return held.value_or(BusSpec()).*member; };
+    const auto set = [member](std::optional<BusSpec>& held, const T& value) {
+        BusSpec spec = held.value_or(BusSpec());
+        spec.*member = value;
+        held = spec == BusSpec() ? std::nullopt : std::optional(spec);
+    };
+    return bus.derivedField<T>(key, get, set);
 }
 
 void addBus(Form& form, const SpecPath<std::optional<BusSpec>>& bus, const QString& none) {

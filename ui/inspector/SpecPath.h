@@ -38,25 +38,38 @@ struct SpecPath {
         return found != nullptr ? *found : T();
     }
 
-    /// The path to a member. An empty `name` adds nothing to the key, for a struct whose keys are inline in the file.
+    /// An empty `name` adds nothing to the key, for a struct whose keys are inline in the file.
+    [[nodiscard]] std::string keyTo(const std::string& name) const {
+        return key + (key.empty() || name.empty() ? "" : ".") + name;
+    }
+
+    /// The path to a member.
     template <typename Member, typename Owner>
     [[nodiscard]] SpecPath<Member> member(const std::string& name, Member Owner::*pointer) const {
-        return {element, key + (key.empty() || name.empty() ? "" : ".") + name,
-                [outer = find, pointer](Topology& topology) {
+        return {element, keyTo(name), [outer = find, pointer](Topology& topology) {
                     T* owner = outer(topology);
                     return owner != nullptr ? &(owner->*pointer) : nullptr;
                 }};
     }
 
-    template <typename Member, typename Owner>
-    [[nodiscard]] FormField<Member> field(const std::string& name, Member Owner::*pointer) const {
-        const SpecPath<Member> place = member(name, pointer);
-        return {element, place.key, [place](const Topology& topology) { return place.valueIn(topology); },
-                [place](Topology& topology, const Member& value) {
-                    if (Member* found = place.find(topology)) {
-                        *found = value;
+    /// A field that is no plain member. `read` takes the part, and `write` the part and the new value.
+    template <typename Value, typename Read, typename Write>
+    [[nodiscard]] FormField<Value> derivedField(const std::string& name, Read read, Write write) const {
+        return {element, keyTo(name),
+                [place = *this, read = std::move(read)](const Topology& topology) -> Value {
+                    return read(place.valueIn(topology));
+                },
+                [locate = find, write = std::move(write)](Topology& topology, const Value& value) {
+                    if (T* found = locate(topology)) {
+                        write(*found, value);
                     }
                 }};
+    }
+
+    template <typename Member, typename Owner>
+    [[nodiscard]] FormField<Member> field(const std::string& name, Member Owner::*pointer) const {
+        const auto assign = [](Member& held, const Member& value) { held = value; };
+        return member(name, pointer).template derivedField<Member>({}, std::identity(), assign);
     }
 };
 

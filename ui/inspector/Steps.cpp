@@ -10,17 +10,12 @@ using Steps = std::vector<TransformStep>;
 
 /// One of a step's names.
 FormField<std::string> nameField(const SpecPath<TransformStep>& step, const char* key, std::size_t index) {
-    const auto get = [step, index](const Topology& topology) {
-        const std::vector<std::string> names = step.valueIn(topology).names;
-        return index < names.size() ? names[index] : std::string();
+    const auto get = [index](const TransformStep& held) { return index < held.names.size() ? held.names[index] : ""; };
+    const auto set = [index](TransformStep& held, const std::string& name) {
+        held.names.resize(std::max(held.names.size(), index + 1));
+        held.names[index] = name;
     };
-    const auto set = [step, index](Topology& topology, const std::string& name) {
-        if (TransformStep* found = step.find(topology)) {
-            found->names.resize(std::max(found->names.size(), index + 1));
-            found->names[index] = name;
-        }
-    };
-    return {step.element, step.key + "." + key, get, set};
+    return step.derivedField<std::string>(key, get, set);
 }
 
 void addFunctionChoice(Form& form, const FormField<std::string>& name) {
