@@ -71,12 +71,10 @@ void begin(Workspace& workspace, const NodeSpec& node, const std::shared_ptr<Con
 }
 
 void addFindings(Form& section, Form& form, const std::string& node, Problems findings) {
-    QStringList script;
-    for (const Problem& problem : findings) {
-        // A warning's SQL is optional, so the script leaves it out.
-        script << (problem.severity == Severity::Error ? remedySql(problem.notice) : QString());
-    }
-    script = distinct(script);
+    // A warning's SQL is optional, so the script leaves it out.
+    const QStringList script = distinct(toQtList(findings, [](const Problem& problem) {
+        return problem.severity == Severity::Error ? remedySql(problem.notice) : QString();
+    }));
     if (script.size() > 1) {
         const Offer offer = clipboardOffer(Text::tr("Copy the SQL for all %1").arg(script.size()), script.join('\n'));
         section.addWide(pushButton(offer.label, offer.act));

@@ -189,9 +189,7 @@ void Form::follow(const std::function<void()>& update) {
 }
 
 void Form::followDraft(const std::function<void()>& update) {
-    if (m_draftFollowers.empty()) {
-        connect(&m_workspace, &Workspace::refreshed, this, &Form::catchUpWithDraft);
-    }
+    connect(&m_workspace, &Workspace::refreshed, this, &Form::catchUpWithDraft, Qt::UniqueConnection);
     m_draftFollowers.push_back(update);
 }
 

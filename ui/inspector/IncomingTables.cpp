@@ -6,10 +6,8 @@ namespace redoweave::ui {
 namespace {
 
 void addNew(TableOutlines& tables, const TableOutlines& more) {
-    Names known;
-    for (const TableOutline& table : tables) {
-        known.insert(table.name);
-    }
+    const std::vector<std::string> names = namesOf(tables);
+    const Names known(names.begin(), names.end());
     std::ranges::copy_if(more, std::back_inserter(tables),
                          [&](const TableOutline& table) { return !known.contains(table.name); });
 }

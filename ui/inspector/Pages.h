@@ -30,8 +30,6 @@ void addSite(Form& form, const std::string& node);
 /// addWireBus() and addSites() show rows only if the topology has sites or a bus.
 void addWireBus(Form& form, const std::string& propagation);
 void addSites(Form& form);
-/// An apply's alert thresholds.
-void addApplyLimits(Form& form, const std::string& apply);
 /// The page of a named rule set, function or schedule.
 void addSharedSettings(Form& form, const std::string& shared);
 /// Lists every shared definition, with a button that adds one.

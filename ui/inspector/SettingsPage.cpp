@@ -147,7 +147,12 @@ void addApply(Form& form, const std::string& name, const std::string& node) {
     form.addFlag(Text::tr("Allow duplicate rows"), place.field("allow_duplicate_rows", &ApplySpec::allowDuplicateRows),
                  Text::tr("When several rows match a change, change exactly one of them."));
     addColumnTypes(form, name);
-    addApplyLimits(form, name);
+    form.addHeading(Text::tr("Warn above"));
+    const QString help = Text::tr("Beyond this the engine raises an alert.");
+    form.addDuration(Text::tr("Staleness"), orAbsent(place.field("warn_staleness", &ApplySpec::warnStaleness)), help,
+                     Text::tr("No limit"));
+    form.addCount(Text::tr("Errors"), orAbsent(place.field("warn_errors", &ApplySpec::warnErrors)), help,
+                  Text::tr("No limit"));
 }
 
 } // namespace

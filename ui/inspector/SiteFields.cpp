@@ -85,14 +85,4 @@ void addSites(Form& form) {
     });
 }
 
-void addApplyLimits(Form& form, const std::string& apply) {
-    const SpecPath<ApplySpec> place = specPath(&Topology::applies, apply);
-    form.addHeading(Text::tr("Warn above"));
-    const QString help = Text::tr("Beyond this the engine raises an alert.");
-    form.addDuration(Text::tr("Staleness"), orAbsent(place.field("warn_staleness", &ApplySpec::warnStaleness)), help,
-                     Text::tr("No limit"));
-    form.addCount(Text::tr("Errors"), orAbsent(place.field("warn_errors", &ApplySpec::warnErrors)), help,
-                  Text::tr("No limit"));
-}
-
 } // namespace redoweave::ui

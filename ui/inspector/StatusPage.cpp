@@ -133,10 +133,9 @@ void addErrorQueue(Form& form, const std::string& apply) {
     auto* pane = new QWidget;
     auto* list = new QWidget;
     pane->setObjectName(toQt(apply + ".errors"));
-    auto* copy = new QPushButton(Text::tr("Copy again"));
+    QPushButton* copy =
+        pushButton(Text::tr("Copy again"), [&form, apply] { copyAgain(form.workspace(), apply, form.window()); });
     copy->setToolTip(plainTip(Text::tr("Asks each source for a new copy of its tables.")));
-    QObject::connect(copy, &QPushButton::clicked, &form,
-                     [&workspace, apply, copy] { copyAgain(workspace, apply, copy->window()); });
     QBoxLayout* buttons = row(nullptr, 0, 6);
     for (const Offer& offer : errorQueueOffers(workspace, apply, &form)) {
         buttons->addWidget(pushButton(offer.label, offer.act));

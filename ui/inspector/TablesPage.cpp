@@ -190,12 +190,9 @@ private:
     }
 
     void tickAll(bool passes) {
-        Columns tables;
-        for (const auto& entry : m_rows) {
-            if (toQt(entry.first).contains(m_filter->text(), Qt::CaseInsensitive)) {
-                tables.push_back(entry.first);
-            }
-        }
+        Columns tables = keysOf(m_rows);
+        std::erase_if(tables,
+                      [this](const auto& name) { return !toQt(name).contains(m_filter->text(), Qt::CaseInsensitive); });
         pass(tables, passes, m_filter->text().isEmpty());
     }
 
