@@ -4,7 +4,7 @@
 #include "ui/inspector/CardList.h"
 #include "ui/inspector/Pages.h"
 
-#include <atomic>
+#include <stop_token>
 
 namespace redoweave::ui {
 namespace {
@@ -17,12 +17,12 @@ bool isForMessages(const Rule& rule) {
 }
 
 /// Counts the source rows that each rule of a list matches, on a worker and for two seconds at most.
-class RuleMatchCounter : public std::enable_shared_from_this<RuleMatchCounter> {
+class RuleMatchCounter {
 public:
     explicit RuleMatchCounter(Workspace& workspace) : m_workspace(workspace) {}
     RuleMatchCounter(const RuleMatchCounter&) = delete;
     RuleMatchCounter& operator=(const RuleMatchCounter&) = delete;
-    ~RuleMatchCounter() { *m_unwanted = true; }
+    ~RuleMatchCounter() { m_stop.request_stop(); }
 
     void count(const std::string& stage, Rules rules) {
         for (Rule& rule : rules) {
@@ -46,19 +46,19 @@ public:
         m_inflows = inflows;
         m_rules = rules;
         m_asked = now;
-        *std::exchange(m_unwanted, std::make_shared<std::atomic<bool>>(false)) = true;
+        std::exchange(m_stop, std::stop_source()).request_stop();
         if (inflows.empty()) {
             return;
         }
         m_workspace.checker().slowWorker().post(
-            [inflows, rules, unwanted = m_unwanted] {
+            [inflows, rules, stop = m_stop.get_token()] {
                 const auto deadline = Steady::now() + 2s;
-                return countMatches(inflows, rules, [&] { return *unwanted || Steady::now() > deadline; });
+                return countMatches(inflows, rules, [&] { return stop.stop_requested() || Steady::now() > deadline; });
             },
-            [weak = weak_from_this(), unwanted = m_unwanted](const JobResult<RuleCounts>& outcome) {
-                if (const auto self = weak.lock(); self && !*unwanted) {
-                    self->m_counts = outcome;
-                    self->m_workspace.refreshSoon();
+            [this, stop = m_stop.get_token()](const JobResult<RuleCounts>& outcome) {
+                if (!stop.stop_requested()) { // Else the counter may be gone.
+                    m_counts = outcome;
+                    m_workspace.refreshSoon();
                 }
             });
     }
@@ -87,7 +87,7 @@ private:
     Rules m_rules;
     Steady::time_point m_asked;
     std::optional<JobResult<RuleCounts>> m_counts;
-    std::shared_ptr<std::atomic<bool>> m_unwanted = std::make_shared<std::atomic<bool>>(false);
+    std::stop_source m_stop;
 };
 
 QStringList operationNames() {

@@ -79,9 +79,7 @@ ComparePanel::ComparePanel(Workspace& workspace)
 }
 
 ComparePanel::~ComparePanel() {
-    if (m_running) {
-        *m_running = true;
-    }
+    m_running.request_stop();
 }
 
 void ComparePanel::refresh() {
@@ -99,7 +97,7 @@ void ComparePanel::compareAt(const std::string& element) {
     const Topology topology = expanded(m_workspace.monitor().topology());
     const std::string first = instancesOf(topology.groups, element).front();
     for (const ApplySpec& apply : topology.applies) {
-        if (!m_running && (apply.name == first || apply.node == first)) {
+        if (!m_running.stop_possible() && (apply.name == first || apply.node == first)) {
             m_applies->setCurrentText(toQt(apply.name));
             start(false);
         }
@@ -110,16 +108,16 @@ void ComparePanel::compareAt(const std::string& element) {
 void ComparePanel::start(bool repair) {
     static constexpr std::size_t mostShown = 1000;
     showResult({}, {}, {});
-    m_running = std::make_shared<std::atomic<bool>>();
+    m_running = std::stop_source();
     showProgress({});
     m_worker.post(
-        [this, cancelled = m_running, topology = m_workspace.monitor().topology(),
+        [this, stop = m_running.get_token(), topology = m_workspace.monitor().topology(),
          request = command::Compare{.apply = m_applies->currentText().toStdString(), .repair = repair}] {
             ComparisonReport result;
             runComparison(*attachOrOpenState(topology), request, [&](const ComparisonReport& report) {
                 if (report.phase != ComparisonReport::Phase::Done) {
-                    QMetaObject::invokeMethod(this, [this, cancelled, report] {
-                        if (!*cancelled) {
+                    QMetaObject::invokeMethod(this, [this, stop, report] {
+                        if (!stop.stop_requested()) {
                             showProgress(report);
                         }
                     });
@@ -129,13 +127,13 @@ void ComparePanel::start(bool repair) {
                     result.differences.insert(result.differences.end(), report.differences.begin(),
                                               report.differences.end());
                 }
-                return !*cancelled && result.differences.size() < mostShown;
+                return !stop.stop_requested() && result.differences.size() < mostShown;
             });
             result.differences.resize(std::min(result.differences.size(), mostShown));
             return result;
         },
-        [this, cancelled = m_running, repair](const JobResult<ComparisonReport>& outcome) {
-            if (*cancelled) {
+        [this, stop = m_running.get_token(), repair](const JobResult<ComparisonReport>& outcome) {
+            if (stop.stop_requested()) {
                 return;
             }
             if (outcome.failure) {
@@ -171,9 +169,7 @@ void ComparePanel::showProgress(const ComparisonReport& report) {
 }
 
 void ComparePanel::showResult(ComparisonReport report, const QString& status, const QString& placeholder) {
-    if (m_running) {
-        *std::exchange(m_running, nullptr) = true;
-    }
+    std::exchange(m_running, std::stop_source(std::nostopstate)).request_stop();
     m_report = std::move(report);
     std::vector<TableRow> rows;
     for (const Notice& notice : m_report.notices) {

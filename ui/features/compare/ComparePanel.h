@@ -4,8 +4,7 @@
 #include "ui/features/Panel.h"
 #include "ui/session/Worker.h"
 
-#include <atomic>
-#include <memory>
+#include <stop_token>
 
 class QProgressBar;
 
@@ -24,8 +23,6 @@ public:
     void compareAt(const std::string& element);
 
 private:
-    using Cancellation = std::shared_ptr<std::atomic<bool>>;
-
     void refresh() override;
     void start(bool repair);
     void cancel();
@@ -44,7 +41,7 @@ private:
     TableView* m_list;
     TableView* m_values;
     ComparisonReport m_report;
-    Cancellation m_running; ///< Null while no comparison runs. Setting the flag cancels it.
+    std::stop_source m_running{std::nostopstate}; ///< Has a stop state only while a comparison runs.
     Worker m_worker;
 };
 
