@@ -103,8 +103,7 @@ void Keychain::store(const Address& address, const std::string& password) {
 }
 
 Keychain::PasswordState Keychain::passwordStateOf(const Address& address) const {
-    const auto found = m_entries.find(accountOf(address));
-    return found != m_entries.end() ? found->second.state : PasswordState::None;
+    return entryOrDefault(m_entries, accountOf(address)).state;
 }
 
 /// A job has no parent and deletes itself, since the desktop may answer after this Keychain is destroyed.

@@ -22,20 +22,6 @@ std::optional<std::pair<Condition, bool>> stageIn(const Snapshot& snapshot, cons
     return stage;
 }
 
-std::map<std::string, double> copiesIn(const Snapshot& snapshot) {
-    std::map<std::string, double> fractions;
-    const auto add = [&](const auto& statuses) {
-        for (const auto& entry : statuses) {
-            if (entry.second.copy) {
-                fractions[entry.first] = entry.second.copy->fraction;
-            }
-        }
-    };
-    add(snapshot.captures);
-    add(snapshot.applies);
-    return fractions;
-}
-
 } // namespace
 
 std::optional<Backlog> backlogOf(const Snapshot& snapshot, const std::string& element) {
@@ -134,12 +120,11 @@ std::optional<double> Workspace::timeLeftOf(const std::string& element) const {
     if (start == nullptr) {
         return std::nullopt;
     }
-    const double fraction = copiesIn(m_monitor.totals())[element];
-    const double seconds = std::chrono::duration<double>(snapshot().time - start->time).count();
-    if (seconds < 1 || fraction <= start->fraction) {
+    const double elapsed = seconds(snapshot().time - start->time);
+    if (elapsed < 1 || start->latest <= start->fraction) {
         return std::nullopt;
     }
-    return seconds * (1 - fraction) / (fraction - start->fraction);
+    return elapsed * (1 - start->latest) / (start->latest - start->fraction);
 }
 
 std::vector<std::string> Workspace::instancesOf(const std::string& element) const {
@@ -289,13 +274,19 @@ void Workspace::followSites() {
 }
 
 void Workspace::timeCopies() {
-    const std::map<std::string, double> fractions = copiesIn(m_monitor.totals());
-    std::erase_if(m_copies, [&](const auto& entry) {
-        return !fractions.contains(entry.first) || fractions.at(entry.first) < entry.second.latest;
-    });
-    for (const auto& [name, fraction] : fractions) {
-        m_copies.try_emplace(name, CopyStart{snapshot().time, fraction}).first->second.latest = fraction;
-    }
+    const std::map<std::string, CopyStart> before = std::exchange(m_copies, {});
+    const auto add = [&](const auto& statuses) {
+        for (const auto& [name, status] : statuses) {
+            if (const auto& copy = status.copy) {
+                const CopyStart* known = statusIn(before, name);
+                const bool goesOn = known != nullptr && known->latest <= copy->fraction;
+                m_copies[name] = goesOn ? *known : CopyStart{snapshot().time, copy->fraction};
+                m_copies[name].latest = copy->fraction;
+            }
+        }
+    };
+    add(m_monitor.totals().captures);
+    add(m_monitor.totals().applies);
 }
 
 void Workspace::collectProblems() {
