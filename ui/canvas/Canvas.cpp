@@ -305,9 +305,8 @@ void Canvas::dropEvent(QDropEvent* event) {
 }
 
 void Canvas::endDrag() {
-    if (const std::optional<WireDrag> ended = std::exchange(m_drag, std::nullopt)) {
-        ended->end();
-    }
+    m_drag->end();
+    m_drag.reset();
     viewport()->update();
 }
 

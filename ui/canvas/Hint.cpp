@@ -44,11 +44,10 @@ QString Hint::nextStep() const {
         return tr("Drag from the dot on a node's right edge to another node to wire them.");
     }
     for (const NodeSpec& node : topology.nodes) {
-        if (node.hasDatabase() && !node.address.isFile() && node.address.text.empty()) {
-            return tr("Double-click %1 to say which server and database it is.").arg(toQt(node.name));
-        }
-        if (node.address.isFile() && node.address.text.empty()) {
-            return tr("Double-click %1 to choose its database, or drop the file on it.").arg(toQt(node.name));
+        if (node.hasDatabase() && node.address.text.empty()) {
+            return (node.address.isFile() ? tr("Double-click %1 to choose its database, or drop the file on it.")
+                                          : tr("Double-click %1 to say which server and database it is."))
+                .arg(toQt(node.name));
         }
     }
     return topology.file.empty() ? tr("When the wires are in place, press Start.") : QString();

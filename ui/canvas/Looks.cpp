@@ -152,21 +152,18 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
                     node.hasDatabase() && !node.address.isFile() ? look.detail : toQt(topology.databaseOf(node)),
                     toQt(node.note)};
     tip << listText(toQtList(node.members), 8);
+    const bool calm = state == State::Running || state == State::Stopped;
     for (const auto& [name, alerts] : ruleAlertsIn(snapshot)) {
         if (nodeOf(topology, name) == node.name) {
             tip << causeText(alerts.front());
-            look.mark = state == State::Running || state == State::Stopped
-                            ? StatusMark{Text::tr("Needs you"), "warning", &Colors::warning}
-                            : look.mark;
+            look.mark = calm ? StatusMark{Text::tr("Needs you"), "warning", &Colors::warning} : look.mark;
         }
     }
     for (const std::string& name : namesOn(topology.applies, node.name)) {
         const ApplyStatus* status = statusIn(snapshot.applies, name);
-        if (const std::vector<Notice> alerts = status != nullptr ? verificationAlerts(*status) : std::vector<Notice>();
-            !alerts.empty()) {
-            tip << causeText(alerts.front());
-            look.mark =
-                state == State::Running || state == State::Stopped ? alertMark(*status->verification) : look.mark;
+        if (status != nullptr && !verificationAlerts(*status).empty()) {
+            tip << causeText(verificationAlerts(*status).front());
+            look.mark = calm ? alertMark(*status->verification) : look.mark;
         }
     }
     const std::vector<std::string> sites = sitesWrittenAs({.nodes = {node}}, node.site);

@@ -46,11 +46,8 @@ Topology collectAndPublish() {
 
 Names namesIn(const Topology& topology) {
     Names names;
-    forEachList(topology, [&](const auto& list) {
-        for (const auto& element : list) {
-            names.insert(element.name);
-        }
-    });
+    forEachList(topology,
+                [&](const auto& list) { std::ranges::copy(namesOf(list), std::inserter(names, names.end())); });
     return names;
 }
 

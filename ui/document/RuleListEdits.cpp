@@ -22,21 +22,16 @@ void forEachRuleList(Topology& topology, const Visit& visit) {
 }
 
 template <typename Visit>
-void forEachRule(Topology& topology, const Visit& visit) {
+void forEachTransformation(Topology& topology, const Visit& visit) {
     const auto each = [&](const std::string& name, auto& holder) {
         for (Rule& rule : holder.rules) {
-            visit(name, rule);
+            visit(name, rule.transform);
         }
     };
     forEachRuleList(topology, each);
     for (RuleSetSpec& set : topology.ruleSets) {
         each(set.name, set);
     }
-}
-
-template <typename Visit>
-void forEachTransformation(Topology& topology, const Visit& visit) {
-    forEachRule(topology, [&](const std::string& name, Rule& rule) { visit(name, rule.transform); });
     for (FunctionSpec& function : topology.functions) {
         visit(function.name, function.steps);
     }

@@ -171,7 +171,7 @@ void MainWindow::addWelcome(const Actions& actions) {
     for (QAction* action : actions.templateMenu().actions()) {
         m_welcome->addTemplate(action);
     }
-    m_welcome->setRecent(FileFlow::recentFiles());
+    m_welcome->addRecent(FileFlow::recentFiles());
     connect(m_welcome, &Welcome::fileChosen, this, [this](const QString& file) { open(file, false); });
 }
 

@@ -48,8 +48,7 @@ void Welcome::addTemplate(QAction* action) {
     m_templates->addWidget(card, 1);
 }
 
-void Welcome::setRecent(const QStringList& files) {
-    emptyLayout(m_recent);
+void Welcome::addRecent(const QStringList& files) {
     if (!files.isEmpty()) {
         QLabel* heading = plainLabel(tr("Recent"), "heading");
         heading->setContentsMargins(0, 0, 0, 6);

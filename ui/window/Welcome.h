@@ -15,7 +15,7 @@ public:
 
     void addChoice(QAction* action, const QString& icon, const QString& title, const QString& detail);
     void addTemplate(QAction* action); ///< The card takes its icon, text and tool tip from `action`.
-    void setRecent(const QStringList& files);
+    void addRecent(const QStringList& files);
 
 signals:
     void fileChosen(const QString& file);

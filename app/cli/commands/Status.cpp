@@ -106,18 +106,15 @@ void sayTables(const Snapshot& snapshot, const Groups& groups) {
     section(sites, 3);
 
     Rows captures{{"CAPTURE", "STATE", "SCN", "TRANSACTIONS", "MESSAGES"}};
+    Rows slots{{"CAPTURE", "LOG HELD ON THE SERVER"}};
     for (const auto& [name, capture] : snapshot.captures) {
         captures.push_back({name, stateOf(capture), to_string(capture.scn), to_string(capture.transactions),
                             to_string(capture.messages)});
-    }
-    section(captures, 2);
-
-    Rows slots{{"CAPTURE", "LOG HELD ON THE SERVER"}};
-    for (const auto& [name, capture] : snapshot.captures) {
         if (capture.heldLogBytes) {
             slots.push_back({name, roughSize(*capture.heldLogBytes)});
         }
     }
+    section(captures, 2);
     section(slots, 1);
 
     Rows queues{{"QUEUE", "HELD BY", "MESSAGES", "SIZE", "MEMORY", "SPILLED"}};

@@ -1,7 +1,6 @@
 #include "app/cli/output/Changes.h"
 
 #include "app/cli/output/Output.h"
-#include "engine/api/ChangeValues.h"
 #include "engine/features/compare/CompareRunner.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/file/Encoding.h"

@@ -32,9 +32,8 @@ std::vector<LoggedValue> lossesOf(const ResolvedConflict& conflict) {
     const auto& won = conflict.winner == "incoming" ? conflict.change.incoming : conflict.change.current;
     std::vector<LoggedValue> lost = conflict.lost;
     std::erase_if(lost, [&](const LoggedValue& value) {
-        return std::ranges::any_of(won, [&](const LoggedValue& kept) {
-            return kept.column == value.column && kept.form == value.form && kept.text == value.text;
-        });
+        const LoggedValue* kept = valueIn(won, value.column);
+        return kept != nullptr && kept->form == value.form && kept->text == value.text;
     });
     return lost;
 }

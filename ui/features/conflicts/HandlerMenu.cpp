@@ -13,10 +13,8 @@ QString menuText(const std::string& name) {
 }
 
 bool holdsNumber(const std::vector<LoggedValue>& values, const std::string& column) {
-    return std::ranges::any_of(values, [&](const LoggedValue& value) {
-        return value.column == column &&
-               (value.form == LoggedValue::Form::Integer || value.form == LoggedValue::Form::Real);
-    });
+    const LoggedValue* value = valueIn(values, column);
+    return value != nullptr && (value->form == LoggedValue::Form::Integer || value->form == LoggedValue::Form::Real);
 }
 
 } // namespace
