@@ -32,16 +32,6 @@ void ensureStage(Topology& topology, List& list, const std::string& node, bool w
     }
 }
 
-template <typename List>
-void collectDifferences(const List& these, const List& those, Names& names) {
-    for (const auto& element : these) {
-        const auto* other = named(those, element.name);
-        if (other == nullptr || *other != element) {
-            names.insert(element.name);
-        }
-    }
-}
-
 Topology withoutCosmetics(Topology topology) {
     forEachList(topology, [](auto& list) {
         for (auto& element : list) {
@@ -352,15 +342,12 @@ Topology relocated(Topology topology, const std::filesystem::path& file) {
     return topology;
 }
 
-Names differences(const Topology& before, const Topology& after) {
+bool haveSameElements(const Topology& before, const Topology& after) {
     const Topology first = withoutCosmetics(before);
     const Topology second = withoutCosmetics(after);
-    Names names;
-    forEachMember([&](auto list) {
-        collectDifferences(first.*list, second.*list, names);
-        collectDifferences(second.*list, first.*list, names);
-    });
-    return names;
+    bool same = true;
+    forEachMember([&](auto list) { same = same && std::ranges::is_permutation(first.*list, second.*list); });
+    return same;
 }
 
 } // namespace redoweave::ui

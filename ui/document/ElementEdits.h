@@ -133,7 +133,7 @@ void avoidExistingFiles(Topology& topology, const std::filesystem::path& folder)
 /// The topology as saved in `file`, with paths rewritten so that its databases and directories stay where they are.
 Topology relocated(Topology topology, const std::filesystem::path& file);
 
-/// The elements that differ between the two topologies or exist in only one. Positions and notes are ignored.
-Names differences(const Topology& before, const Topology& after);
+/// Whether the two topologies have equal elements, in any order. Positions and notes are ignored.
+bool haveSameElements(const Topology& before, const Topology& after);
 
 } // namespace redoweave::ui

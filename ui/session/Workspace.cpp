@@ -235,8 +235,8 @@ void Workspace::compareDraft() {
     } else if (!m_compared || m_compared->first != m_monitor.topology() || m_compared->second != topology()) {
         const Groups& before = m_monitor.topology().groups;
         const Groups after = groupsOf(topology());
-        const bool onlyMoved = m_compared && differences(m_compared->first, m_monitor.topology()).empty() &&
-                               differences(m_compared->second, topology()).empty();
+        const bool onlyMoved = m_compared && haveSameElements(m_compared->first, m_monitor.topology()) &&
+                               haveSameElements(m_compared->second, topology());
         m_compared.emplace(m_monitor.topology(), topology());
         if (!onlyMoved) {
             m_draftElements.clear();

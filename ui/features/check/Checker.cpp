@@ -53,8 +53,7 @@ void Checker::startRound() {
 }
 
 void Checker::check(const Topology& topology) {
-    if (topology.file == m_topology.file && topology.bus == m_topology.bus &&
-        differences(m_topology, topology).empty()) {
+    if (topology.file == m_topology.file && topology.bus == m_topology.bus && haveSameElements(m_topology, topology)) {
         return;
     }
     m_chosenSite = topology.file == m_topology.file ? m_chosenSite : std::nullopt;
