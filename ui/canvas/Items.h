@@ -45,7 +45,6 @@ public:
     explicit WireItem(std::string name);
 
     [[nodiscard]] const std::string& name() const { return m_name; }
-    [[nodiscard]] const WireLook& look() const { return m_look; }
     void setLook(const WireLook& look, bool zoomedOut);
     [[nodiscard]] bool showsFlow() const { return m_showsFlow; }
     [[nodiscard]] const QPainterPath& path() const { return m_path; }

@@ -15,7 +15,7 @@ struct NodeLook {
     QString figure; ///< The one live number.
     std::optional<double> progress;
     QString tip;
-    QString icon;                      ///< Empty for the role's icon.
+    QString icon;
     bool isTab = false;                ///< For a further queue or a client.
     std::optional<SwitchState> toggle; ///< Only a client has a switch.
     std::size_t members = 0;

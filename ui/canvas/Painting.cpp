@@ -37,8 +37,9 @@ double write(QPainter& painter, const QRectF& area, const QString& text, const T
     return metrics.horizontalAdvance(shown);
 }
 
-void fillRounded(QPainter& painter, const QRectF& area, double radius, const QColor& color) {
-    painter.setPen(Qt::NoPen);
+void fillRounded(QPainter& painter, const QRectF& area, double radius, const QColor& color,
+                 const QPen& outline = Qt::NoPen) {
+    painter.setPen(outline);
     painter.setBrush(color);
     painter.drawRoundedRect(area, radius, radius);
 }
@@ -48,9 +49,7 @@ void paintPlate(QPainter& painter, const QRectF& area, double radius, const QPen
         fillRounded(painter, area.adjusted(-spread, 1.5 - spread, spread, 1.5 + spread), radius + spread,
                     QColor(0, 0, 0, currentScheme() == Scheme::Dark ? 18 : 5));
     }
-    painter.setPen(outline);
-    painter.setBrush(colors().card);
-    painter.drawRoundedRect(area, radius, radius);
+    fillRounded(painter, area, radius, colors().card, outline);
 }
 
 void paintBar(QPainter& painter, QRectF area, double fraction, const QColor& color) {
@@ -106,9 +105,7 @@ QPen penOf(const WireLook& look, bool selected) {
 /// Paints a count of members in a pill on an item's upper edge.
 void paintCount(QPainter& painter, QPointF left, const QString& text, const QColor& color) {
     const QRectF pill(left.x(), left.y() - 9, 12 + 6.5 * static_cast<double>(text.size()), 18);
-    painter.setPen(QPen(tinted(color, 0.55F), 1));
-    painter.setBrush(colors().card);
-    painter.drawRoundedRect(pill, 9, 9);
+    fillRounded(painter, pill, 9, colors().card, QPen(tinted(color, 0.55F), 1));
     write(painter, pill, text, {11, QFont::DemiBold, colors().text, Qt::AlignHCenter});
 }
 
@@ -188,10 +185,9 @@ void paintFrame(QPainter& painter, const QRectF& area, const SiteLook& look) {
     const bool troubled = look.mark.tone == &Colors::warning;
     QColor wash = troubled ? c.warning : c.wire;
     wash.setAlphaF(0.07F);
-    painter.setPen(QPen(tinted(troubled ? c.warning : c.wire, troubled ? 0.8F : 0.45F), 1,
-                        troubled ? Qt::DashLine : Qt::SolidLine));
-    painter.setBrush(wash);
-    painter.drawRoundedRect(area, 14, 14);
+    fillRounded(painter, area, 14, wash,
+                QPen(tinted(troubled ? c.warning : c.wire, troubled ? 0.8F : 0.45F), 1,
+                     troubled ? Qt::DashLine : Qt::SolidLine));
     QRectF line(area.left() + 14, area.top() + 7, area.width() - 28, 18);
     const double used =
         write(painter, line, look.revision, {11, QFont::Normal, look.outOfStep ? c.warning : c.muted, Qt::AlignRight});
@@ -225,7 +221,7 @@ void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
     const QRectF tile(inner.topLeft(), QSizeF(36, 36));
     const QColor hue = look.role == Role::Relay ? c.muted : c.accent;
     fillRounded(painter, tile, 8, tinted(hue));
-    paintIcon(painter, tile.adjusted(7, 7, -7, -7), look.icon.isEmpty() ? roleIcon(look.role) : look.icon, hue);
+    paintIcon(painter, tile.adjusted(7, 7, -7, -7), look.icon, hue);
     const QRectF title(tile.right() + 10, tile.top(), inner.right() - tile.right() - 10, 19);
     write(painter, title, look.name, {14, QFont::DemiBold, c.text});
     write(painter, title.translated(0, 18), look.detail, {12, QFont::Normal, c.muted});

@@ -13,15 +13,6 @@
 namespace redoweave::ui {
 namespace {
 
-/// For each queue that a wire leads to, the first such wire's colour.
-std::map<std::string, QColor> destinationColors(const Workspace& workspace) {
-    std::map<std::string, QColor> found;
-    for (const PropagationSpec& wire : workspace.topology().propagations) {
-        found.try_emplace(wire.to, workspace.colorOf(wire.name));
-    }
-    return found;
-}
-
 /// In the order of Metric. These are for programs, and so are not translated.
 constexpr std::array<const char*, 9> csvNames{"backlog_messages", "backlog_bytes", "lag_seconds",
                                               "rows_per_second",  "disabled",      "staleness_seconds",
@@ -46,7 +37,10 @@ std::vector<ChartSubject> subjectsOf(const Workspace& workspace, ChartView view)
         }
         return subjects;
     }
-    std::map<std::string, QColor> taken = destinationColors(workspace);
+    std::map<std::string, QColor> taken; // For each queue that a wire leads to, the first such wire's colour.
+    for (const PropagationSpec& wire : topology.propagations) {
+        taken.try_emplace(wire.to, workspace.colorOf(wire.name));
+    }
     // Wires take the colours from the first on, so queues with no wire take them from the last back.
     std::size_t spare = 0;
     const auto colorOf = [&](const std::string& queue) {
