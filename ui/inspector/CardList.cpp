@@ -120,13 +120,7 @@ QWidget* CardList::makeTools(Form& list, std::size_t index) {
     const auto add = [&](const char* icon, const QString& purpose, bool usable, std::optional<std::size_t> goesTo) {
         const std::string name = objectName().toStdString() + "." + icon;
         QToolButton* button = iconButton(icon, purpose, name, [this, &list, index, goesTo] {
-            list.change(m_items.element, [&](Topology& draft) {
-                if (goesTo) {
-                    m_items.swap(draft, index, *goesTo);
-                } else {
-                    m_items.erase(draft, index);
-                }
-            });
+            list.change(m_items.element, [&](Topology& draft) { m_items.move(draft, index, goesTo); });
             m_open = goesTo;
             m_workspace.refreshSoon();
         });

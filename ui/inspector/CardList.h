@@ -9,8 +9,7 @@ struct CardItems {
     std::string element;
     std::string key;
     std::function<std::size_t()> count;
-    std::function<void(Topology&, std::size_t, std::size_t)> swap;
-    std::function<void(Topology&, std::size_t)> erase;
+    std::function<void(Topology&, std::size_t, std::optional<std::size_t>)> move; ///< With no new index, removes it.
     std::function<QString(std::size_t)> title;
     std::function<StatusMark(std::size_t)> remark; ///< Optional. The default is problemMark().
     std::function<void(Form&, std::size_t)> fill;
@@ -49,20 +48,21 @@ CardList& addCards(Form& form, const SpecPath<std::vector<Item>>& list, Title ti
         const std::vector<Item>* items = list.find(const_cast<Topology&>(workspace.topology()));
         return items != nullptr ? items->size() : 0;
     };
-    const auto swap = [list](Topology& draft, std::size_t one, std::size_t other) {
-        if (itemOf(list, std::max(one, other)).find(draft) != nullptr) {
-            std::swap(list.find(draft)->at(one), list.find(draft)->at(other));
+    const auto move = [list](Topology& draft, std::size_t index, std::optional<std::size_t> to) {
+        std::vector<Item>* items = list.find(draft);
+        if (items == nullptr || std::max(index, to.value_or(0)) >= items->size()) {
+            return;
         }
-    };
-    const auto erase = [list](Topology& draft, std::size_t index) {
-        if (itemOf(list, index).find(draft) != nullptr) {
-            list.find(draft)->erase(list.find(draft)->begin() + static_cast<std::ptrdiff_t>(index));
+        if (to) {
+            std::swap(items->at(index), items->at(*to));
+        } else {
+            items->erase(items->begin() + static_cast<std::ptrdiff_t>(index));
         }
     };
     const auto titleOf = [&workspace, list, title](std::size_t index) {
         return title(itemOf(list, index).valueIn(workspace.topology()));
     };
-    return *new CardList(form, {list.element, list.key, count, swap, erase, titleOf, remark, fill});
+    return *new CardList(form, {list.element, list.key, count, move, titleOf, remark, fill});
 }
 
 /// An action that appends the item from `prepare` and opens its card. `prepare` may also create the list or a referent.

@@ -16,19 +16,17 @@ void WireColors::follow(const std::vector<PropagationSpec>& wires) {
             ++uses.at(m_indexes.at(wire.name));
         }
     }
-    std::vector<std::string> names;
-    for (const PropagationSpec& wire : wires) {
-        if (!known.contains(wire.name)) {
-            const bool renamed = wires.size() == m_names.size() && named(wires, m_names[names.size()]) == nullptr;
-            const std::optional<std::size_t> earlier = indexOf(renamed ? m_names[names.size()] : wire.name);
+    for (std::size_t place = 0; place < wires.size(); ++place) {
+        if (const PropagationSpec& wire = wires[place]; !known.contains(wire.name)) {
+            const bool renamed = wires.size() == m_names.size() && named(wires, m_names[place]) == nullptr;
+            const std::optional<std::size_t> earlier = indexOf(renamed ? m_names[place] : wire.name);
             const auto least = static_cast<std::size_t>(std::ranges::min_element(uses) - uses.begin());
             const std::size_t index = earlier && (renamed || uses.at(*earlier) == uses.at(least)) ? *earlier : least;
             m_indexes[wire.name] = index;
             ++uses.at(index);
         }
-        names.push_back(wire.name);
     }
-    m_names = std::move(names);
+    m_names = namesOf(wires);
 }
 
 std::optional<std::size_t> WireColors::indexOf(const std::string& wire) const {

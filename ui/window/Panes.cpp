@@ -100,14 +100,13 @@ void Panes::showEvent(QShowEvent* event) {
     }
 }
 
-QAction* Panes::addEntry(QMenu& menu, const char* name, const QString& text, const QString& keys,
-                         const std::function<void()>& act) {
+void Panes::addEntry(QMenu& menu, const char* name, const QString& text, const QString& keys,
+                     const std::function<void()>& act) {
     QAction* action = m_entries->addAction(text);
     action->setObjectName(name);
     action->setShortcut(keys);
     connect(action, &QAction::triggered, this, act);
     menu.addAction(action);
-    return action;
 }
 
 void Panes::addEntriesTo(QMenu& menu) {

@@ -36,8 +36,8 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    QAction* addEntry(QMenu& menu, const char* name, const QString& text, const QString& keys,
-                      const std::function<void()>& act);
+    void addEntry(QMenu& menu, const char* name, const QString& text, const QString& keys,
+                  const std::function<void()>& act);
     void addChartEntries(QMenu& menu);
     void showCounts();
     void showCount(Pane pane, std::uint64_t count, bool alarming = false);

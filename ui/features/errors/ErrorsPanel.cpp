@@ -25,7 +25,7 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace)
     connect(m_table, &TableView::picked, this, [this] {
         showChosen();
         if (const QString id = m_table->selectedIds().value(0); !id.isEmpty()) {
-            m_workspace.document().select({id.left(id.lastIndexOf(':')).toStdString()});
+            m_workspace.document().select({applyOfError(id.toStdString())});
         }
     });
     connect(m_view, &ErrorView::settleWanted, this, &ErrorsPanel::settle);
