@@ -57,10 +57,7 @@ Canvas::Canvas(Workspace& workspace)
         setViewportUpdateMode(change ? FullViewportUpdate : MinimalViewportUpdate);
         viewport()->update();
     });
-    connect(&workspace.document(), &Document::replaced, this, [this] {
-        m_scene->mirror();
-        fit();
-    });
+    connect(&workspace.document(), &Document::replaced, this, &Canvas::mirrorAndFit);
 }
 
 void Canvas::add(const PaletteEntry& entry, std::optional<QPointF> place) {
@@ -74,8 +71,7 @@ void Canvas::add(const PaletteEntry& entry, std::optional<QPointF> place) {
     });
     m_workspace.document().select({name});
     if (!place) {
-        m_scene->mirror();
-        fit();
+        mirrorAndFit();
     }
 }
 
@@ -175,6 +171,10 @@ void Canvas::selectNext(int step) {
 
 void Canvas::arrange() {
     m_workspace.document().edit(tr("arrange"), arrangeNodes);
+    mirrorAndFit();
+}
+
+void Canvas::mirrorAndFit() {
     m_scene->mirror();
     fit();
 }

@@ -37,6 +37,7 @@ public:
     /// Selects the next or previous node, tab or wire.
     void selectNext(int step);
     void arrange();
+    void mirrorAndFit(); ///< Like fit(), but includes the edits since the last refresh.
 
 signals:
     void topologyDropped(const QString& file);

@@ -6,7 +6,7 @@ namespace redoweave::ui {
 namespace {
 
 void addNew(TableOutlines& tables, const TableOutlines& more) {
-    const std::vector<std::string> names = namesOf(tables);
+    const std::vector<std::string> names = mapEach(tables, &TableOutline::name);
     const Names known(names.begin(), names.end());
     std::ranges::copy_if(more, std::back_inserter(tables),
                          [&](const TableOutline& table) { return !known.contains(table.name); });

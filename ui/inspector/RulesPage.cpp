@@ -1,4 +1,5 @@
 #include "engine/features/preview/RuleCounts.h"
+#include "engine/rules/Matching.h"
 #include "engine/topology/file/TopologyKeys.h"
 #include "ui/document/RuleListEdits.h"
 #include "ui/inspector/CardList.h"
@@ -118,20 +119,17 @@ QString ruleText(const Rule& rule) {
     return withoutEmpty(parts).join("  ·  ");
 }
 
-bool covers(const Rule& rule, RuleOperation operation) {
-    return !rule.operations || contains(*rule.operations, operation);
-}
-
 void addOperations(Form& form, const SpecPath<Rule>& rule) {
     std::vector<std::pair<QString, FormField<bool>>> flags;
     for (const QString& label : operationNames()) {
         const auto operation = static_cast<RuleOperation>(flags.size());
-        const auto get = [operation](const Rule& held) { return covers(held, operation); };
+        const auto get = [operation](const Rule& held) { return namesOperation(held, operation); };
         const auto set = [operation](Rule& held, bool on) {
             constexpr std::size_t count = keys::wordsFor(RuleOperation()).size();
             std::vector<RuleOperation> ticked;
             for (std::size_t index = 0; index < count; ++index) {
-                if (const auto each = static_cast<RuleOperation>(index); each == operation ? on : covers(held, each)) {
+                if (const auto each = static_cast<RuleOperation>(index);
+                    each == operation ? on : namesOperation(held, each)) {
                     ticked.push_back(each);
                 }
             }

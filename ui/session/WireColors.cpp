@@ -26,7 +26,7 @@ void WireColors::follow(const std::vector<PropagationSpec>& wires) {
             ++uses.at(index);
         }
     }
-    m_names = namesOf(wires);
+    m_names = mapEach(wires, &PropagationSpec::name);
 }
 
 std::optional<std::size_t> WireColors::indexOf(const std::string& wire) const {

@@ -44,10 +44,7 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     connect(&workspace.document(), &Document::changed, this, [this] { m_failure->say({}); });
     connect(&workspace.document(), &Document::replaced, this, &MainWindow::showTopologyPage);
     connect(m_files, &FileFlow::promptChanged, question, &Banner::say);
-    connect(m_files, &FileFlow::restored, this, [this] {
-        m_topologyPage->canvas().mirror().mirror();
-        m_topologyPage->canvas().fit();
-    });
+    connect(m_files, &FileFlow::restored, &m_topologyPage->canvas(), &Canvas::mirrorAndFit);
     connect(actions, &Actions::languageChosen, this, &MainWindow::chooseLanguage);
     connect(m_run, &RunFlow::blocked, this, [this](const QString& why) {
         m_failure->say(why);

@@ -87,11 +87,8 @@ PropagationsPanel::PropagationsPanel(Workspace& workspace)
     connect(search, &QLineEdit::textChanged, m_table, &TableView::setFilter);
     connect(m_table, &TableView::opened, this, edit);
     connect(m_table, &TableView::picked, this, [this] {
-        Names names;
-        for (const QString& id : m_table->selectedIds()) {
-            names.insert(id.toStdString());
-        }
-        m_workspace.document().select(names);
+        const auto names = mapEach(m_table->selectedIds(), [](const QString& id) { return id.toStdString(); });
+        m_workspace.document().select({names.begin(), names.end()});
     });
     connect(&m_table->rows(), &RowsModel::toggled, this,
             [this](const QString& id) { m_workspace.flipSwitch(id.toStdString()); });
