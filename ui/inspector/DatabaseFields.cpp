@@ -60,13 +60,11 @@ FormField<std::string> bound(Workspace& workspace, const std::string& node, cons
 }
 
 QWidget* databaseButton(Form& form, const std::string& node) {
-    Workspace& workspace = form.workspace();
-    auto* browse = new QPushButton(themedIcon("open"), {});
+    QPushButton* browse = pushButton({}, [&form, node] { chooseDatabase(form.workspace(), node, form.window()); });
+    browse->setIcon(themedIcon("open"));
     browse->setToolTip(Text::tr("Choose a file…"));
     browse->setAccessibleName(browse->toolTip());
     browse->setFixedWidth(34);
-    QObject::connect(browse, &QPushButton::clicked, &form,
-                     [&workspace, node, window = browse] { chooseDatabase(workspace, node, window->window()); });
     return browse;
 }
 

@@ -133,7 +133,7 @@ void addOperations(Form& form, const SpecPath<Rule>& rule) {
                     ticked.push_back(each);
                 }
             }
-            held.operations = ticked.size() == count ? Operations() : ticked;
+            held.operations = ticked.size() == count ? std::nullopt : Operations(ticked);
         };
         flags.emplace_back(label,
                            rule.derivedField<bool>(std::string("operations.") + keys::wordFor(operation), get, set));
