@@ -104,6 +104,14 @@ std::vector<LoggedValue> keyOf(const ChangeDetail& change) {
     return valuesIn(change.old.empty() ? change.incoming : change.old, change.key);
 }
 
+bool isNumber(const Value& value) {
+    return value.type == ValueType::Integer || value.type == ValueType::Real;
+}
+
+long double numberOf(const Value& value) {
+    return value.type == ValueType::Real ? value.real : static_cast<long double>(value.integer);
+}
+
 bool allKnown(const Row& row) {
     return std::ranges::all_of(row, &Value::known);
 }

@@ -24,6 +24,10 @@ std::vector<LoggedValue> valuesIn(const std::vector<LoggedValue>& row, const std
 /// The key values that locate a change's row: the old ones, or for an insert the new. Empty if its table has no key.
 std::vector<LoggedValue> keyOf(const ChangeDetail& change);
 
+bool isNumber(const Value& value);
+/// An integer or a real, in a type that holds both exactly. NULL gives 0.
+long double numberOf(const Value& value);
+
 /// Whether no value is Unchanged or NotLogged.
 bool allKnown(const Row& row);
 

@@ -14,14 +14,6 @@ std::string_view trimmed(std::string_view text) {
     return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
-long double numberOf(const Value& value) {
-    return value.type == ValueType::Integer ? static_cast<long double>(value.integer) : value.real;
-}
-
-bool isNumber(const Value& value) {
-    return value.type == ValueType::Integer || value.type == ValueType::Real;
-}
-
 } // namespace
 
 EnteredValue::EnteredValue(std::string text) : m_text(std::move(text)) {

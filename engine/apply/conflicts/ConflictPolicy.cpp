@@ -1,5 +1,6 @@
 #include "engine/apply/conflicts/ConflictPolicy.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/model/Decimal.h"
@@ -12,14 +13,6 @@ namespace redoweave {
 namespace {
 
 using Winner = HandlerDecision::Winner;
-
-bool isNumber(const Value& value) {
-    return value.type == ValueType::Integer || value.type == ValueType::Real;
-}
-
-long double numberOf(const Value& value) {
-    return value.type == ValueType::Real ? value.real : static_cast<long double>(value.integer);
-}
 
 /// As SQLite sorts values under BINARY.
 std::partial_ordering order(const Value& left, const Value& right) {
