@@ -177,6 +177,39 @@ private slots:
         QCOMPARE(f.rows("b", "SELECT count(*) FROM t WHERE who = 'lost'"), QString::number(lost));
     }
 
+    void withNoPlaceOnADiskReusedKeysAreKnownByTheApplicationsHabits_data() {
+        QTest::addColumn<bool>("restored");
+        QTest::newRow("restored") << true;
+        QTest::newRow("ordinary") << false;
+    }
+
+    void withNoPlaceOnADiskReusedKeysAreKnownByTheApplicationsHabits() {
+        QFETCH(bool, restored);
+        Fixture f("a>b", "a", "b", "CREATE TABLE t(id INTEGER PRIMARY KEY, who, total, state, changed)");
+        const QTemporaryDir memory("/dev/shm/redoweave-XXXXXX");
+        const fs::path file = memory.filePath("a.db").toStdString();
+        fs::copy_file(f.database("a"), file);
+        fs::remove(f.database("a"));
+        fs::create_symlink(file, f.database("a"));
+        const auto order = [](const std::string& who) {
+            return "INSERT INTO t(who, total, state, changed) VALUES ('" + who + "', random(), 'open', random());";
+        };
+        const std::string pay = "UPDATE t SET state = 'paid', changed = random() WHERE state = 'open';";
+        f.sql("a", order("saved"));
+        fs::copy_file(file, f / "backup");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a", pay + order("lost") + order("lost"));
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
+        f.stop();
+        if (restored) {
+            putBack(f, "cp");
+        }
+        f.sql("a", order("later") + order("later") + order("later") + pay);
+        QCOMPARE(f.restart(), restored ? BarrierOutcome::Blocked : BarrierOutcome::Reached);
+        QCOMPARE(f.rows("b", "SELECT count(*) FROM t WHERE who = 'lost'"), "2");
+        f.stop();
+    }
+
     void fillingInTheNewestRowAndVacuumingNeedsNoOne() {
         Fixture f("a>b", "a", "b", "CREATE TABLE t(id INTEGER PRIMARY KEY, who, total, state, paid)");
         QCOMPARE(f.restart(), BarrierOutcome::Reached);

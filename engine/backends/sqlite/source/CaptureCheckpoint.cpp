@@ -21,6 +21,9 @@ void members(auto& io, CaptureCheckpoint& state) {
         code(io, file.inode, Signed{file.born}, Signed{file.modified}, state.diskAddress, state.recent,
              state.pastStates, state.reusesTagRows);
     }
+    if (hasMore(io, state.file.has_value())) {
+        code(io, state.recent.updatedColumns);
+    }
 }
 
 std::string CaptureCheckpoint::encode() const {

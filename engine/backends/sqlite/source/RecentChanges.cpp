@@ -1,18 +1,23 @@
 #include "engine/backends/sqlite/source/RecentChanges.h"
 
+#include "engine/model/StoredRow.h"
+
 #include <algorithm>
-#include <bit>
 
 namespace redoweave::sqlite {
 namespace {
 
 constexpr int rowsPerTransaction = 4;
 
-std::uint64_t hashOfValue(const Value& value, std::uint64_t seed) {
-    const std::uint64_t number = value.type == ValueType::Real      ? std::bit_cast<std::uint64_t>(value.real)
-                                 : value.type == ValueType::Integer ? static_cast<std::uint64_t>(value.integer)
-                                                                    : 0;
-    return hashOf(value.bytes, std::rotl(seed, 17) + number + static_cast<std::uint64_t>(value.type));
+/// The hashes of the columns whose values an update overwrites. Filling in a NULL overwrites nothing.
+std::vector<std::uint16_t> overwrittenBy(const RowChange& change) {
+    std::vector<std::uint16_t> hashes;
+    for (std::size_t i = 0; i < std::min(change.before.size(), change.after.size()); ++i) {
+        if (change.before[i].type != ValueType::Null && change.before[i] != change.after[i]) {
+            hashes.push_back(hashOf(change.table->columns()[i], hashOf(change.table->name())) % 1024);
+        }
+    }
+    return hashes;
 }
 
 } // namespace
@@ -38,27 +43,20 @@ void RecentChanges::Recorder::add(const SchemaChange& change) {
 }
 
 std::uint64_t RecentChanges::identityOf(const RowChange& change) {
-    const Row& row = change.before.empty() ? change.after : change.before;
-    const std::vector<std::size_t>& key = change.table->key();
-    std::uint64_t hash = hashOf(change.table->name());
-    if (!identifies(key, row)) {
-        return hash + hashOfRow(row);
-    }
-    for (const std::size_t column : key) {
-        hash = hashOfValue(row[column], hash);
-    }
-    return hash;
+    return hashOf(redoweave::identityOf(*change.table, change.before.empty() ? change.after : change.before));
 }
 
 std::uint64_t RecentChanges::hashOfRow(const Row& row) {
-    std::uint64_t hash = absent;
-    for (const Value& value : row) {
-        hash = hashOfValue(value, hash);
-    }
-    return hash;
+    return row.empty() ? absent : hashOf(StoredRow::bytesOf(row));
+}
+
+std::ptrdiff_t RecentChanges::unusualOverwrites(const RowChange& change) const {
+    return std::ranges::count_if(overwrittenBy(change),
+                                 [&](std::uint16_t hash) { return !updatedColumns.contains(hash); });
 }
 
 void RecentChanges::noteRow(const RowChange& change) {
+    std::ranges::copy(overwrittenBy(change), std::inserter(updatedColumns, updatedColumns.end()));
     const std::uint64_t before = hashOfRow(change.before);
     RowHistory row{identityOf(change), before, before, hashOfRow(change.after)};
     if (const auto known = std::ranges::find(m_rows, row.identity, &RowHistory::identity); known != m_rows.end()) {

@@ -3,11 +3,13 @@
 #include "engine/base/Bytes.h"
 #include "engine/model/Lcr.h"
 
+#include <set>
+
 namespace redoweave::sqlite {
 
-/// Hashes of the last 16 rows that were changed, stored with the checkpoint. Restoring a backup undoes the newest
-/// changes, which ordinary work seldom does, so RestoreEvidence tells the two apart by them. Used by the capture's
-/// thread.
+/// Hashes of the last 16 rows that were changed, and of the columns that the application updates, stored with the
+/// checkpoint. Restoring a backup undoes the newest changes, which ordinary work seldom does, so RestoreEvidence tells
+/// the two apart by them. Used by the capture's thread.
 class RecentChanges {
 public:
     static constexpr std::size_t capacity = 16;
@@ -46,8 +48,13 @@ public:
     /// Oldest first.
     [[nodiscard]] const std::vector<RowHistory>& rows() const { return m_rows; }
 
+    /// How many values an update overwrites in columns that the application has not been seen to update.
+    [[nodiscard]] std::ptrdiff_t unusualOverwrites(const RowChange& change) const;
+
     static std::uint64_t identityOf(const RowChange& change);
     static std::uint64_t hashOfRow(const Row& row);
+
+    std::set<std::uint16_t> updatedColumns; ///< Ten bits of the hash of each, which bounds the set's size.
 
 private:
     void noteRow(const RowChange& change);

@@ -3,8 +3,6 @@
 #include "engine/backends/sqlite/log/WalFormat.h"
 #include "engine/backends/sqlite/pages/RecordReader.h"
 
-#include <algorithm>
-
 namespace redoweave::sqlite {
 namespace {
 
@@ -18,15 +16,6 @@ std::optional<std::int64_t> highestRowid(const DatabaseImage& image, PageNumber 
         page = TreePage(image, page.child(page.childCount() - 1));
     }
     return page.rowCount() > 0 ? std::optional(page.row(page.rowCount() - 1).rowid) : std::nullopt;
-}
-
-/// Whether an update overwrites most columns outside the key, and at least two. Filling in a NULL overwrites nothing.
-bool overwritesMost(const RowChange& change) {
-    std::size_t overwritten = 0;
-    for (std::size_t i = 0; i < std::min(change.before.size(), change.after.size()); ++i) {
-        overwritten += change.before[i].type != ValueType::Null && change.before[i] != change.after[i] ? 1U : 0U;
-    }
-    return overwritten > 1 && 2 * overwritten + change.table->key().size() > change.after.size();
 }
 
 } // namespace
@@ -71,7 +60,7 @@ void RestoreEvidence::add(const RowChange& change) {
         }
         if (const auto recent = m_now.find(RecentChanges::identityOf(change)); recent != m_now.end()) {
             recent->second = RecentChanges::hashOfRow(change.after);
-            if (overwritesMost(change)) {
+            if (m_recent.unusualOverwrites(change) > 1) {
                 m_unrecognisable.insert(recent->first);
             }
         }
@@ -113,7 +102,7 @@ RestoreEvidence::RecentRowCounts RestoreEvidence::countRecentRows() const {
     return counts;
 }
 
-bool RestoreEvidence::gapWentBack(const DatabaseImage& after, PastStates::Match past) const {
+bool RestoreEvidence::gapWentBack(const DatabaseImage& after, PastStates::Match past, bool mayBeCopy) const {
     const FileHeader now(after);
     const bool redefined = now.definitions != m_before.definitions;
     // Both counters wrap around.
@@ -130,7 +119,9 @@ bool RestoreEvidence::gapWentBack(const DatabaseImage& after, PastStates::Match 
     const bool pastState = past.once && (commits == 0 || schemaChanges > 0) && !onlyDropped;
     // Flags go back and forth by themselves, while the application adds rows and loses none of its last.
     const bool reverted = counts.reverted >= 2 && (!inserted || counts.gone + counts.replaced > 0);
-    if (impossibleBySql || pastState || reverted) {
+    // The application has gone on with the backup, and given the keys of the lost rows to new ones.
+    const bool outgrown = counts.reused > 0 && (inserted || counts.gone > 0);
+    if (impossibleBySql || pastState || reverted || (outgrown && mayBeCopy && schemaChanges == 0)) {
         return true;
     }
 
@@ -142,9 +133,7 @@ bool RestoreEvidence::gapWentBack(const DatabaseImage& after, PastStates::Match 
         m_newestRowGone && (schemaChanges == 1 || shrank(now) || counts.gone + counts.replaced >= most);
     const bool newestLost = newestGone || m_sequenceFell || (m_tableChanged && schemaChanges == 1) ||
                             counts.reverted > 0 || counts.replaced >= most; // Their rowids were used again.
-    // The application has gone on with the backup, and given the keys of the lost rows to new ones.
-    const bool outgrown = counts.reused > 0 && (inserted || counts.reused > 1);
-    return rewritten && (outgrown || (newestLost && !counts.survivor));
+    return rewritten && (outgrown || counts.reused > 1 || (newestLost && !counts.survivor));
 }
 
 bool RestoreEvidence::commitWentBack(const DatabaseImage& after, bool oldBytes) const {

@@ -39,7 +39,8 @@ public:
     void end() override { m_next.end(); }
 
     /// Whether the net difference across a gap is a restore. `past` is what PastStates finds for `after`.
-    [[nodiscard]] bool gapWentBack(const DatabaseImage& after, PastStates::Match past) const;
+    /// `mayBeCopy` says that the file system would not show another file's being copied over the database.
+    [[nodiscard]] bool gapWentBack(const DatabaseImage& after, PastStates::Match past, bool mayBeCopy) const;
     /// Whether a commit that rewritesFile() is a restore. `oldBytes` says that it wrote a table's page as it was, or
     /// that it leads to a past state.
     [[nodiscard]] bool commitWentBack(const DatabaseImage& after, bool oldBytes) const;
@@ -61,7 +62,7 @@ private:
     FileHeader m_before;
     RecentChanges m_recent;
     std::map<std::uint64_t, std::optional<std::uint64_t>> m_now; ///< The new hash of each recent row that has changed.
-    std::set<std::uint64_t> m_unrecognisable; ///< The recent rows that have lost most of their values.
+    std::set<std::uint64_t> m_unrecognisable; ///< The recent rows that have had two unusual overwrites.
     /// The highest rowid of each table, except those whose AUTOINCREMENT counter would show a restore.
     std::map<std::string, std::int64_t> m_newestRowids;
     bool m_newestRowGone = false;

@@ -218,7 +218,8 @@ Source::Mined WalSource::catchUp(WalCommit net, ChangeSink& sink) {
         if (fileWasReplaced() ||
             (m_state.diskAddress != 0 && m_state.diskAddress != diskAddressOf(m_tailer->database()))) {
             mined.cause = GapCause::Replaced;
-        } else if (evidence.gapWentBack(after, m_pastStates.find(m_miner.map().digest(), after.pageCount()))) {
+        } else if (evidence.gapWentBack(after, m_pastStates.find(m_miner.map().digest(), after.pageCount()),
+                                        m_state.diskAddress == 0)) {
             mined.cause = GapCause::Restored;
         }
     } else {
