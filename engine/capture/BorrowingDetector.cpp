@@ -296,8 +296,7 @@ std::vector<Borrowing> borrowingsFrom(const ProtectedTable& original, const Chan
     if (!search.worthwhile()) {
         return {};
     }
-    return search.findings(
-        source.peek(original.table.name, rowsSearched, std::bind_front(&ValueSearch::meet, &search)));
+    return search.findings(source.peek(original.table.name, std::bind_front(&ValueSearch::meet, &search)));
 }
 
 ProtectedTable withVanishedColumns(ProtectedTable original, const std::vector<std::string>& present) {

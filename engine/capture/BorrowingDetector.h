@@ -14,7 +14,6 @@ struct ProtectedTable {
     DownstreamRules::Hidden hidden;
 };
 
-constexpr std::uint64_t rowsSearched = 200'000; ///< Of each original.
 /// A value that more rows have is a category, such as a status, and no secret of any one of them.
 constexpr int mostOccurrences = 3;
 /// This many different matching values are no coincidence, however common each is.
@@ -54,8 +53,8 @@ std::vector<Borrowing> borrowingsByName(const SchemaObject& table, const std::ve
 /// The columns that hold a hidden value of their own row, or a long part of one.
 std::vector<Borrowing> borrowingsWithinRows(const ChangeSample& sample, const DownstreamRules::Hidden& hidden);
 
-/// The original's rows and hidden values that the sample has. Reads the original's first 200,000 rows from `source`. If
-/// the original has more, or cannot be read, a table that resembles it counts as a copy.
+/// The original's rows and hidden values that the sample has. Reads all of the original from `source`. If it cannot be
+/// read, a table that resembles it counts as a copy.
 std::vector<Borrowing> borrowingsFrom(const ProtectedTable& original, const ChangeSample& sample, Source& source);
 
 /// Narrows the original's hidden columns to those that are neither in `present` nor renamed to one there.

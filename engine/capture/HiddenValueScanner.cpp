@@ -1,8 +1,8 @@
 #include "engine/capture/HiddenValueScanner.h"
 
-#include "engine/base/Sqlite.h"
+#include "engine/base/SqlQueries.h"
 
-#include <algorithm>
+#include <future>
 #include <utility>
 
 namespace redoweave {
@@ -27,7 +27,9 @@ std::string tellingFormOf(const std::string& column, const Value& value) {
 } // namespace
 
 HiddenValueScanner::HiddenValueScanner(const std::vector<ProtectedTable>& originals, Source& source) {
-    std::vector<std::pair<std::uint64_t, std::size_t>> all;
+    m_values.execute(R"(PRAGMA temp_store = FILE; PRAGMA temp.journal_mode = OFF; BEGIN;
+        CREATE TEMP TABLE met(hash, hidden); CREATE TEMP TABLE rare(hash, hidden, PRIMARY KEY (hash, hidden)) WITHOUT ROWID)");
+    sql::Statement insert = m_values.prepare("INSERT INTO met VALUES (?, ?)");
     for (const auto& [table, hidden] : originals) {
         std::map<std::string, std::size_t> indexes;
         for (const auto& [column, names] : hidden.columnNames) {
@@ -40,42 +42,41 @@ HiddenValueScanner::HiddenValueScanner(const std::vector<ProtectedTable>& origin
         if (indexes.empty()) {
             continue;
         }
-        source.peek(table.name, rowsSearched, [&](const TableShape& shape, const Row& row) {
+        source.peek(table.name, [&](const TableShape& shape, const Row& row) {
             for (std::size_t i = 0; i < row.size(); ++i) {
                 const auto index = indexes.find(shape.columns()[i]);
                 const bool masked = index != indexes.end() && m_columns[index->second].masked;
                 const std::string form =
                     index != indexes.end() ? tellingFormOf(masked ? "" : index->first, row[i]) : "";
                 if (!form.empty()) {
-                    all.emplace_back(hashOf(form), index->second);
+                    insert.with(hashOf(form), index->second).run();
                 }
             }
         });
     }
-    std::ranges::sort(all);
-    for (auto first = all.begin(); first != all.end();) {
-        const auto end = std::upper_bound(first, all.end(), *first);
-        if (end - first <= mostOccurrences) {
-            m_values.push_back(*first);
-        }
-        first = end;
+    std::future<void> sorted = std::async(std::launch::async, [this] {
+        sql::run(m_values, "INSERT INTO rare SELECT * FROM met GROUP BY 1, 2 HAVING count(*) <= ?", mostOccurrences);
+    });
+    while (sorted.wait_for(100ms) == std::future_status::timeout) {
+        source.keepAlive();
     }
+    sorted.get();
 }
 
 bool HiddenValueScanner::scan(const TableShape& shape, const Row& before, const Row& after,
                               const TableIdentities::UnsearchedColumns& young) {
     ScannedTable& table = m_tables[shape.name()];
     ++table.rows;
+    sql::Statement& matches = m_values.cached("SELECT hidden FROM rare WHERE hash = ?");
     bool found = false;
-    for (std::size_t i = 0; i < after.size() && !m_values.empty(); ++i) {
+    for (std::size_t i = 0; i < after.size(); ++i) {
         const std::string& column = shape.columns()[i];
         const bool written = before.empty() || before[i] != after[i];
         const std::string form = written && sql::isAmong(column, young.scanned) ? tellingFormOf("", after[i]) : "";
         const std::uint64_t hash = hashOf(form);
-        for (auto match = std::lower_bound(m_values.begin(), m_values.end(), std::pair(hash, std::size_t{0}));
-             match != m_values.end() && match->first == hash; ++match) {
-            const HiddenColumn& hidden = m_columns[match->second];
-            Streak& streak = table.streaks[{column, match->second}];
+        for (matches.with(hash); !form.empty() && matches.step();) {
+            const HiddenColumn& hidden = m_columns[matches.count(0)];
+            Streak& streak = table.streaks[{column, matches.count(0)}];
             // The columns of a new table hide nothing of one another that its rules were not written for.
             if (streak.reported || (hidden.table == shape.name() && (young.wasNew || hidden.column == column))) {
                 continue;

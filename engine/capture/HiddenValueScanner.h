@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/Sqlite.h"
 #include "engine/capture/BorrowingDetector.h"
 #include "engine/capture/TableIdentities.h"
 
@@ -10,7 +11,7 @@ namespace redoweave {
 /// and values. Used by the capture's thread.
 class HiddenValueScanner {
 public:
-    /// Reads the originals' first rows from `source`, and keeps 16 bytes for each hidden value.
+    /// Reads the originals from `source`, and keeps a hash of each hidden value in a temporary file.
     HiddenValueScanner(const std::vector<ProtectedTable>& originals, Source& source);
 
     /// Tests what a change writes to the scanned columns, and returns whether any of it is a hidden value.
@@ -41,7 +42,7 @@ private:
     };
 
     std::vector<HiddenColumn> m_columns;
-    std::vector<std::pair<std::uint64_t, std::size_t>> m_values; ///< Sorted: a hash, and the index of its column.
+    sql::Database m_values; ///< The table `rare` has each hash with the index of its column.
     std::map<std::string, ScannedTable> m_tables;
 };
 

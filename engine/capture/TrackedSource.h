@@ -27,9 +27,7 @@ public:
     std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                   const CopyObserver& observer) override;
     [[nodiscard]] std::vector<SchemaObject> definitions() const override { return m_source->definitions(); }
-    bool peek(const std::string& table, std::uint64_t limit, const RowVisitor& visit) override {
-        return m_source->peek(table, limit, visit);
-    }
+    bool peek(const std::string& table, const RowVisitor& visit) override { return m_source->peek(table, visit); }
     [[nodiscard]] std::string encoding() const override { return m_source->encoding(); }
     [[nodiscard]] std::uint64_t mark() const override { return m_source->mark(); }
     [[nodiscard]] std::map<StreamId, Scn> applied() const override { return m_source->applied(); }

@@ -65,8 +65,10 @@ public:
     /// All tables, virtual tables, views and triggers, captured or not, no older than the transaction that mine() is
     /// handing over. The sink may call definitions() and peek() from within mine().
     [[nodiscard]] virtual std::vector<SchemaObject> definitions() const = 0;
-    /// Visits up to `limit` rows of a table, from before that transaction or later. Returns whether those were all.
-    virtual bool peek(const std::string& table, std::uint64_t limit, const RowVisitor& visit) = 0;
+    /// Visits all rows of a table, from before that transaction or later. Returns false where they cannot be read.
+    virtual bool peek(const std::string& table, const RowVisitor& visit) = 0;
+    /// For the sink to call often during long work, so that a server does not hang up. Throws if it is to stop.
+    virtual void keepAlive() {}
     [[nodiscard]] virtual std::string encoding() const = 0;
     /// The mark, a growing number, that this node's applies wrote in their last transaction that has been mined.
     [[nodiscard]] virtual std::uint64_t mark() const = 0;

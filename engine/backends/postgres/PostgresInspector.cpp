@@ -2,10 +2,10 @@
 
 #include "engine/backends/postgres/Catalog.h"
 #include "engine/backends/postgres/Notices.h"
+#include "engine/backends/postgres/RowReading.h"
 #include "engine/backends/postgres/SetupChecks.h"
 #include "engine/backends/postgres/Values.h"
 #include "engine/backends/postgres/WriterProtection.h"
-#include "engine/backends/postgres/source/ExportedSnapshot.h"
 #include "engine/backends/postgres/target/SqlHandler.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Messages.h"

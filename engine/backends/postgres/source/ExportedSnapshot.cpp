@@ -1,35 +1,13 @@
 #include "engine/backends/postgres/source/ExportedSnapshot.h"
 
-#include "engine/backends/postgres/CodePage.h"
 #include "engine/backends/postgres/Notices.h"
-#include "engine/base/Lists.h"
-#include "engine/base/Sqlite.h"
+#include "engine/backends/postgres/RowReading.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 namespace redoweave::postgres {
-namespace {
-
-/// Undoes the escapes of COPY's text format.
-std::string_view unescaped(std::string_view field, std::string& bytes) {
-    constexpr std::string_view letters = "bfnrtv";
-    constexpr std::string_view controls = "\b\f\n\r\t\v";
-    if (field.find('\\') == std::string_view::npos) {
-        return field;
-    }
-    bytes.clear();
-    for (std::size_t i = 0; i < field.size(); ++i) {
-        const bool escape = field[i] == '\\' && i + 1 < field.size();
-        i += escape ? 1 : 0;
-        const std::size_t control = escape ? letters.find(field[i]) : std::string_view::npos;
-        bytes += control != std::string_view::npos ? controls[control] : field[i];
-    }
-    return bytes;
-}
-
-} // namespace
 
 ExportedSnapshot::ExportedSnapshot(const SlotResources& resources, Slot slot, const Interrupt& interrupt,
                                    const Interrupt& whileWaiting)
@@ -105,43 +83,6 @@ void ExportedSnapshot::copy(const std::vector<const CatalogTable*>& tables, Chan
             sink.add(SchemaChange{std::nullopt, definitionOf(*table, index)});
         }
     }
-}
-
-bool readQuery(Connection& connection, const std::string& query, const std::vector<TypeKind>& kinds, Row& row,
-               const std::function<bool(std::size_t)>& onRow) {
-    connection.script("COPY (" + query + ") TO STDOUT");
-    row.resize(kinds.size());
-    std::vector<std::string> bytes(2 * kinds.size());
-    std::string decoded;
-    while (const std::optional<std::string_view> line = connection.receive()) {
-        std::string_view rest = connection.codePage().decoded(line->substr(0, line->size() - 1), decoded);
-        for (std::size_t i = 0; i < kinds.size(); ++i) {
-            const std::string_view field = rest.substr(0, rest.find('\t'));
-            rest.remove_prefix(std::min(field.size() + 1, rest.size()));
-            row[i] = field == "\\N" ? Value() : valueOf(kinds[i], unescaped(field, bytes[2 * i]), bytes[2 * i + 1]);
-        }
-        if (!onRow(line->size())) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool readRows(Connection& connection, const CatalogTable& table, ChangeSink& sink,
-              const std::function<bool(std::size_t)>& onRow, const KeyRange& range) {
-    const TableShape shape = shapeOf(table, table.object.key);
-    const std::optional<std::size_t> key = range.isWhole() ? std::nullopt : table.columnNamed(range.column);
-    const bool seeks = key && table.attributes[*key].kind == TypeKind::Integer;
-    const std::string where = seeks ? " WHERE " + range.condition(sql::quoted(range.column)) : "";
-    RowChange change{.table = &shape};
-    return readQuery(connection, fmt::format("SELECT {} FROM {}{}", quotedList(shape.columns()), table.rows(), where),
-                     mapEach(table.attributes, &Attribute::kind), change.after, [&](std::size_t length) {
-                         const bool goesOn = onRow(length);
-                         if (goesOn) {
-                             sink.add(change);
-                         }
-                         return goesOn;
-                     });
 }
 
 } // namespace redoweave::postgres

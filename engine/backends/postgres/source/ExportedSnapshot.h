@@ -32,13 +32,4 @@ private:
     Lsn m_position = 0;
 };
 
-/// Puts each row of a query, whose columns are of these kinds, in `row`. `onRow` and the result are as for readRows().
-bool readQuery(Connection& connection, const std::string& query, const std::vector<TypeKind>& kinds, Row& row,
-               const std::function<bool(std::size_t)>& onRow);
-
-/// Adds a table's rows to the sink as inserts. `onRow` is told the length of each, and returns whether to go on.
-/// Returns whether all rows were read; otherwise the connection is unusable.
-bool readRows(Connection& connection, const CatalogTable& table, ChangeSink& sink,
-              const std::function<bool(std::size_t)>& onRow, const KeyRange& range = {});
-
 } // namespace redoweave::postgres

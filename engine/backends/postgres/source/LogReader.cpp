@@ -181,13 +181,17 @@ void LogReader::report(Lsn confirmed, bool asksForReply) {
     m_lastReport = Steady::now();
 }
 
-void LogReader::keepAlive() {
-    const Steady::duration silence = Steady::now() - m_lastReport;
-    if (m_stream && !m_inTransaction && silence > m_senderTimeout * 3 / 4) {
-        closeStream();
-    } else if (m_stream && silence > m_senderTimeout / 4) {
+void LogReader::ping() {
+    if (m_stream && Steady::now() - m_lastReport > m_senderTimeout / 4) {
         report(0, false);
     }
+}
+
+void LogReader::keepAlive() {
+    if (m_stream && !m_inTransaction && Steady::now() - m_lastReport > m_senderTimeout * 3 / 4) {
+        closeStream();
+    }
+    ping();
 }
 
 std::optional<std::string_view> LogReader::receive(Duration patience) {

@@ -47,6 +47,8 @@ public:
     bool quiet();
     /// Has `wake` raised when the stream sends something, but not before `rest` is over.
     void wakeOnNews(Duration rest);
+    /// Sends a status message before wal_sender_timeout runs out. May be called while a message is being taken.
+    void ping();
 
 private:
     using Steady = std::chrono::steady_clock;
@@ -56,8 +58,7 @@ private:
     [[nodiscard]] bool beginsInvisible(std::string_view message) const;
     void openStream();
     void report(Lsn confirmed, bool asksForReply);
-    /// Sends a status message before wal_sender_timeout runs out. Closes a stream that the server may have given up.
-    void keepAlive();
+    void keepAlive(); ///< Pings, or closes a stream that the server may have given up.
     bool hasNews();
     void advanceSlot();
     bool isNamedAsStandby();

@@ -1,6 +1,7 @@
 #include "engine/backends/postgres/source/SlotSource.h"
 
 #include "engine/backends/postgres/Notices.h"
+#include "engine/backends/postgres/RowReading.h"
 #include "engine/backends/postgres/WriterProtection.h"
 #include "engine/backends/postgres/source/Rewrites.h"
 #include "engine/backends/postgres/target/Bookkeeping.h"
@@ -114,7 +115,7 @@ void SlotSource::start(CatalogTables known) {
     }
     m_follower.emplace(std::move(known)).resetMemberships(m_nextState->tables);
     LogDecoder::AppliedScns appliedScns;
-    for (const Progress& progress : Bookkeeping(m_snapshot->connection()).read({}).progress) {
+    for (const Progress& progress : Bookkeeping(m_snapshot->connection()).read().progress) {
         if (progress.instantiated) {
             appliedScns[progress.stream.id] = {progress.stream.capture, progress.position.scn};
         }
@@ -188,7 +189,7 @@ void SlotSource::takeSnapshot(ExportedSnapshot::Slot slot, const Interrupt& inte
     m_nextState->position = m_snapshot->position();
     m_range = {m_snapshot->position(), true};
     m_version.clear();
-    const ApplyState applyState = Bookkeeping(inSnapshot).read({});
+    const ApplyState applyState = Bookkeeping(inSnapshot).read();
     const auto failing = mapEach(applyState.errors, [](const ErrorEntry& error) { return error.stream.id; });
     m_applied = streamsHeldWhole(applyState.progress, {failing.begin(), failing.end()});
 }
@@ -309,28 +310,23 @@ std::vector<SchemaObject> SlotSource::definitions() const {
 }
 
 /// Returns false where the role may not read the table, as for one that the rules discard, or where the table is gone.
-bool SlotSource::peek(const std::string& table, std::uint64_t limit, const RowVisitor& visit) {
+bool SlotSource::peek(const std::string& table, const RowVisitor& visit) {
     const auto found = std::ranges::find_if(m_catalog, [&](const auto& entry) { return entry.second.name() == table; });
     if (found == m_catalog.end()) {
         return false;
     }
-    const TableShape shape = shapeOf(found->second, {});
-    std::uint64_t count = 0;
-    try {
-        Connection connection(m_resources.address, m_context.checkInterrupt);
-        Row row;
-        readQuery(
-            connection,
-            fmt::format("SELECT {} FROM {} LIMIT {}", quotedList(shape.columns()), found->second.rows(), limit + 1),
-            mapEach(found->second.attributes, &Attribute::kind), row, [&](std::size_t /*length*/) {
-                visit(shape, row);
-                ++count;
-                return true;
-            });
-    } catch (const Error& error) {
-        return stateOf(error).starts_with("42") ? false : throw error;
+    Connection connection(m_resources.address, [this] { keepAlive(); });
+    return readInSlices(connection, found->second, [&](const TableShape& shape, const Row& row) {
+        keepAlive();
+        visit(shape, row);
+    });
+}
+
+void SlotSource::keepAlive() {
+    m_context.checkInterrupt();
+    if (m_log) {
+        m_log->ping();
     }
-    return count <= limit;
 }
 
 std::string SlotSource::checkpoint() {

@@ -2,7 +2,7 @@
 
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/PostgresInspector.h"
-#include "engine/backends/postgres/source/ExportedSnapshot.h"
+#include "engine/backends/postgres/RowReading.h"
 #include "engine/backends/postgres/target/Bookkeeping.h"
 #include "engine/backends/postgres/target/TypeMapping.h"
 

@@ -294,7 +294,7 @@ std::vector<SchemaObject> WalSource::definitions() const {
     return objects;
 }
 
-bool WalSource::peek(const std::string& table, std::uint64_t limit, const RowVisitor& visit) {
+bool WalSource::peek(const std::string& table, const RowVisitor& visit) {
     const auto stored = m_miner.schema().tables.find(table);
     if (stored == m_miner.schema().tables.end()) {
         return true;
@@ -303,10 +303,12 @@ bool WalSource::peek(const std::string& table, std::uint64_t limit, const RowVis
     const DatabaseImage image = m_shadow.image();
     RowReader reader(image, layout.fields);
     Row row;
-    return forFirstRows(image, stored->second.root, limit, [&](const TreeCell& cell) {
+    forEachRow(image, stored->second.root, [&](const TreeCell& cell) {
+        m_context.checkInterrupt();
         reader.read(cell, row);
         visit(layout.shape, row);
     });
+    return true;
 }
 
 std::string WalSource::encoding() const {

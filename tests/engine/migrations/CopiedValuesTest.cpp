@@ -1,0 +1,206 @@
+#include "tests/engine/migrations/MaskedPeople.h"
+#include "tests/support/Patience.h"
+
+using namespace redoweave;
+using namespace redoweave::test;
+
+/// Hidden values that a migration copies to a new table or column stay hidden, and those that meet by chance pass.
+class CopiedValuesTest : public QObject {
+    Q_OBJECT
+
+    Cluster m_cluster;
+
+private slots:
+    void hiddenValuesThatMoveStayHidden_data() {
+        QTest::addColumn<QString>("source");
+        QTest::addColumn<QString>("migration");
+        QTest::addColumn<bool>("running");
+        const auto add = [](const char* name, const QString& migration, const QString& sources = "ap") {
+            for (const QChar source : sources) {
+                for (const bool running : {true, false}) {
+                    QTest::addRow("%s, %c, %d", name, source.toLatin1(), int{running})
+                        << QString(source) << migration << running;
+                }
+            }
+        };
+        const QString ident = "CREATE TABLE ident(person int PRIMARY KEY, %1 text); INSERT INTO ident SELECT id, ssn "
+                              "FROM person ORDER BY id;";
+        add("add, copy, drop",
+            "ALTER TABLE person ADD tax text; UPDATE person SET tax = ssn; ALTER TABLE person DROP ssn");
+        add("without its dashes", "ALTER TABLE person ADD tax text; UPDATE person SET tax = replace(ssn, '-', '')");
+        add("after empty rows", ident.arg("tax"));
+        add("moved out", ident.arg("tax") + "ALTER TABLE person DROP ssn");
+        add("moved across", "ALTER TABLE pet ADD tax text; UPDATE pet SET tax = (SELECT max(ssn) FROM person); ALTER "
+                            "TABLE person DROP ssn");
+        add("moved and blanked", ident.arg("ssn") + "UPDATE person SET ssn = NULL");
+        add("swapped",
+            "CREATE TABLE other(id int PRIMARY KEY, name text, tax text); INSERT INTO other SELECT * FROM person; "
+            "DROP TABLE person; ALTER TABLE other RENAME TO person");
+        add("through a temporary table",
+            "CREATE TEMP TABLE kept AS SELECT * FROM person; DROP TABLE person; "
+            "CREATE TABLE person(id int PRIMARY KEY, name text, tax text); INSERT INTO person SELECT * FROM kept");
+        add("inherited",
+            "CREATE TABLE employee(job text) INHERITS (person); INSERT INTO employee VALUES (0, '', 'zq9secret', '')",
+            "p");
+    }
+    void hiddenValuesThatMoveStayHidden() {
+        QFETCH(QString, source);
+        QFETCH(QString, migration);
+        QFETCH(bool, running);
+        const std::string a = source.toStdString();
+        Mixed f(
+            m_cluster, source + ">b", source, "b",
+            "CREATE TABLE person(id int PRIMARY KEY, name text, ssn text); WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL "
+            "SELECT i + 1 FROM n WHERE i < 100) INSERT INTO person SELECT i, 'n' || i, CASE WHEN i > 40 THEN '" +
+                secret + "-' || i END FROM n");
+        f.sql(a, "CREATE TABLE pet(id int PRIMARY KEY); INSERT INTO pet VALUES (1)");
+        f.set(a + "_capture", masking);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        if (!running) {
+            f.stop();
+        }
+        f.sql(a, migration.toStdString());
+        running ? f.settle() : f.restart();
+        QCOMPARE(holdersOf(f, "b", secret), "");
+    }
+
+    void hiddenValuesThatComeLateStayHidden_data() {
+        QTest::addColumn<QString>("source");
+        QTest::addColumn<QStringList>("steps");
+        const QString create = "CREATE TABLE attribute(person int, kind text, value text, PRIMARY KEY (person, kind));";
+        const QString fill = "INSERT INTO attribute SELECT id, '%1', %1 FROM person;";
+        const std::vector<std::pair<const char*, QStringList>> migrations{
+            {"after others", {"BEGIN;" + create + fill.arg("name") + fill.arg("ssn") + "COMMIT"}},
+            {"among others",
+             {create + "INSERT INTO attribute SELECT id, kind, CASE kind WHEN 'c' THEN ssn ELSE kind || name END FROM "
+                       "person, (SELECT 'a' AS kind UNION SELECT 'b' UNION SELECT 'c') kinds ORDER BY 1, 2"}},
+            {"after a restart", {create + fill.arg("name"), fill.arg("ssn")}},
+            {"only one", {create + fill.arg("name"), "INSERT INTO attribute SELECT 0, 'x', max(ssn) FROM person"}},
+            {"from a column named like a key",
+             {"ALTER TABLE person RENAME ssn TO tax_id;" + create + fill.arg("name"), fill.arg("tax_id")}},
+            {"in a new column",
+             {"ALTER TABLE person ADD note text; UPDATE person SET note = CASE WHEN id > 90 THEN ssn ELSE name END"}}};
+        for (const auto& [name, steps] : migrations) {
+            QTest::addRow("%s, SQLite", name) << "a" << steps;
+            QTest::addRow("%s, PostgreSQL", name) << "p" << steps;
+        }
+    }
+    void hiddenValuesThatComeLateStayHidden() {
+        QFETCH(QString, source);
+        QFETCH(QStringList, steps);
+        const std::string a = source.toStdString();
+        Mixed f(m_cluster, source + ">b", source, "b",
+                "CREATE TABLE person(id int PRIMARY KEY, name text, ssn text); WITH RECURSIVE n(i) AS (SELECT 1 UNION "
+                "ALL SELECT i + 1 FROM n WHERE i < 100) INSERT INTO person SELECT i, 'person ' || i, '" +
+                    secret + "-' || i FROM n");
+        f.set(a + "_capture", masking);
+        for (const QString& step : steps) {
+            QCOMPARE(f.restart(), BarrierOutcome::Reached);
+            f.sql(a, step.toStdString());
+            f.settle();
+        }
+        QVERIFY(QTest::qWaitFor(
+            [&] { return f.condition(a + "_capture") == "failed column_in_doubt" || alertsOf(f) == "rows_withheld"; },
+            patience));
+        QCOMPARE(holdersOf(f, "b", secret), "");
+    }
+
+    void theLastRowsOfALargeTableStayHidden_data() {
+        QTest::addColumn<QString>("source");
+        QTest::addColumn<QString>("rows");
+        for (const char* source : {"a", "p"}) {
+            QTest::addRow("at once, %s", source) << source << "id = 300000";
+            QTest::addRow("after others, %s", source) << source << "id < 100 OR id > 299995";
+        }
+    }
+    void theLastRowsOfALargeTableStayHidden() {
+        QFETCH(QString, source);
+        QFETCH(QString, rows);
+        const std::string a = source.toStdString();
+        Mixed f(m_cluster, source + ">b", source, "b",
+                "CREATE TABLE vault(id int PRIMARY KEY, ssn text); WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i "
+                "+ 1 FROM n WHERE i < 300000) INSERT INTO vault SELECT i, '" +
+                    secret + " of the person ' || i FROM n");
+        f.set(a + "_capture", "exclude = [{ table = 'vault' }]");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql(a, "CREATE TABLE note(number int PRIMARY KEY, body text); INSERT INTO note SELECT id, CASE WHEN id < 100 "
+                 "THEN 'a note ' || id ELSE ssn END FROM vault WHERE " +
+                     rows.toStdString() + " ORDER BY id");
+        f.settle();
+        QVERIFY(QTest::qWaitFor(
+            [&] { return f.condition(a + "_capture") == "failed column_in_doubt" || alertsOf(f) == "rows_withheld"; },
+            patience));
+        QCOMPARE(holdersOf(f, "b", secret), "");
+    }
+
+    void aSearchThatOutlastsTheServersPatienceKeepsItsStream() {
+        Mixed f(m_cluster, "p>b", "p", "b", people);
+        f.set("p_capture", masking);
+        f.sql("p", "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET wal_sender_timeout = 4000', current_database()); "
+                   "END $$");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("p", "CREATE TABLE note(id int PRIMARY KEY, body text)");
+        QCOMPARE(f.trouble(), "");
+        const auto streams = [&] { return f.rows("p", "SELECT pid FROM pg_stat_replication"); };
+        EVENTUALLY(streams().isEmpty(), false);
+        const QString stream = streams();
+        Application migration(f.address("p"));
+        migration.run("BEGIN; LOCK person");
+        f.sql("p", "INSERT INTO note VALUES (1, 'a first note')");
+        migration.run("SELECT pg_sleep(5); COMMIT");
+        QCOMPARE(f.difference("SELECT * FROM note", "p", "b"), "");
+        QCOMPARE(streams(), stream);
+    }
+
+    void aFewSharedWordsAmongManyNeedNoOne() {
+        Mixed f(m_cluster, "a>b", "a", "b",
+                people + "INSERT INTO person(ssn) VALUES ('Jackson'), ('Lincoln'), ('Madison'), ('Orlando'), (123456)");
+        f.set("a_capture", masking);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a",
+              "CREATE TABLE town(id INTEGER PRIMARY KEY, name TEXT, size INT); WITH RECURSIVE n(i) AS (SELECT 1 UNION "
+              "ALL SELECT i + 1 FROM n WHERE i < 600) INSERT INTO town SELECT i, coalesce((SELECT ssn FROM person "
+              "WHERE id > 1 AND id * 100 = i), 'town ' || i), 123000 + i FROM n");
+        QCOMPARE(f.difference("SELECT * FROM town", "a", "b"), "");
+    }
+
+    void aSmallNumberThatIsCopiedStopsItsElement() {
+        Mixed f(m_cluster, "a>b", "a", "b",
+                "CREATE TABLE person(id INTEGER PRIMARY KEY, ssn); INSERT INTO person VALUES (1, 51), (2, 52), (3, "
+                "5.3), (4, 54)");
+        f.set("a_capture", masking);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a", "ALTER TABLE person ADD pay; UPDATE person SET pay = ssn");
+        EVENTUALLY(f.condition("a_capture"), "failed column_in_doubt");
+    }
+
+    void aTableIsNoCopyOfItself() {
+        Mixed f(m_cluster, "a>b", "a", "b", people);
+        f.set("a_capture", masking);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a", "BEGIN; CREATE TABLE customer(id INTEGER PRIMARY KEY, name TEXT NOT NULL, ssn TEXT); INSERT INTO "
+                   "customer SELECT * FROM person;"
+                   "INSERT INTO customer VALUES (2, 'two', NULL); DROP TABLE person; COMMIT; ALTER TABLE customer "
+                   "RENAME ssn TO tax; "
+                   "INSERT INTO customer VALUES (3, 'three', NULL)");
+        QCOMPARE(f.difference("SELECT id, name FROM customer", "a", "b"), "");
+        QCOMPARE(holdersOf(f, "b", secret), "");
+    }
+
+    void valuesThatMeetByChanceNeedNoOne() {
+        Mixed f(m_cluster, "a>b", "a", "b",
+                people +
+                    "INSERT INTO person VALUES (2, 'two', 'johnny@example.org');"
+                    "CREATE TABLE vault(id INTEGER PRIMARY KEY, state TEXT); INSERT INTO vault VALUES (1, 'active')");
+        f.set("a_capture", "exclude = [{ table = 'vault' }]\n" + masking);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql(
+            "a",
+            "ALTER TABLE person ADD status TEXT; ALTER TABLE person ADD nick TEXT; UPDATE person SET status = 'active';"
+            "UPDATE person SET nick = 'johnny' WHERE id = 2");
+        QCOMPARE(f.difference("SELECT id, status, nick FROM person", "a", "b"), "");
+    }
+};
+
+REDOWEAVE_SUITE(CopiedValuesTest)
+#include "CopiedValuesTest.moc"
