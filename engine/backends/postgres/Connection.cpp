@@ -22,16 +22,6 @@ bool isTransient(std::string_view state) {
     return std::ranges::any_of(states, [&](std::string_view each) { return state.starts_with(each); });
 }
 
-/// Runs `statement`, and returns false where the server refuses it.
-bool isAccepted(const std::function<void()>& statement) {
-    try {
-        statement();
-        return true;
-    } catch (const Error& error) {
-        return notices::serverRefused.matches(error.notice()) ? false : throw error;
-    }
-}
-
 } // namespace
 
 std::string_view Connection::encoded(std::string_view text, std::string& buffer) const {
@@ -219,11 +209,11 @@ QueryResult Connection::attempt(const std::string& text, const Parameters& param
 }
 
 bool Connection::trySet(const std::string& assignment) {
-    return isAccepted([&] { script("SET " + assignment); });
+    return runsWithout(notices::serverRefused, [&] { script("SET " + assignment); });
 }
 
 bool Connection::tryRun(const std::string& text, const Parameters& parameters) {
-    return isAccepted([&] { attempt(text, parameters, false); });
+    return runsWithout(notices::serverRefused, [&] { attempt(text, parameters, false); });
 }
 
 void Connection::atomically(const std::function<void()>& work) {

@@ -39,6 +39,16 @@ Lsn lsnOf(std::string_view text);
 /// The SQLSTATE of a statement that the server refused. Empty for any other failure.
 std::string_view stateOf(const Error& error);
 
+/// Runs `work`, and returns false where it throws a notice of the kind `refusal`. Other failures are thrown.
+bool runsWithout(const NoticeKind& refusal, const auto& work) {
+    try {
+        work();
+        return true;
+    } catch (const Error& error) {
+        return refusal.matches(error.notice()) ? false : throw error;
+    }
+}
+
 /// One row of a query's result, in text format. It keeps libpq's result alive, so it may outlive the connection.
 class ResultRow {
 public:

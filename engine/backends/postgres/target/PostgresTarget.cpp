@@ -22,19 +22,6 @@ constexpr const char* raiseIdentity = R"(
     SELECT setval(s, $2) FROM pg_attribute, CAST(pg_get_serial_sequence($1::text, attname) AS regclass) s
     WHERE attrelid = to_regclass($1::text) AND attidentity <> '' AND $2::bigint > coalesce(pg_sequence_last_value(s), 0))";
 
-/// Runs `work`, which may meet the server's answer to a set. Returns false if that is a refusal.
-bool setsFit(const auto& work) {
-    try {
-        work();
-        return true;
-    } catch (const Error& error) {
-        if (!notices::setRefused.matches(error.notice())) {
-            throw;
-        }
-        return false;
-    }
-}
-
 } // namespace
 
 /// A TableWriter that gathers sets, and lets a copy choose its columns' types.
@@ -49,7 +36,7 @@ public:
 
     Offer offer(const RowChange& change, WriteMode mode, bool mayGather, bool unsettled) override {
         Offer taken = Offer::Single;
-        const bool fits = setsFit([&] {
+        const bool fits = runsWithout(notices::setRefused, [&] {
             if (isCopy(mode) && change.table->traits().forms.empty() && found() == Bookkeeping::Found::Missing &&
                 !unsettled && retypeFor(change)) {
                 taken = Offer::Stale;
@@ -202,11 +189,11 @@ void PostgresTarget::flush() {
 }
 
 bool PostgresTarget::writeSets() {
-    return setsFit([this] { flush(); });
+    return runsWithout(notices::setRefused, [this] { flush(); });
 }
 
 bool PostgresTarget::awaitSets() {
-    return setsFit([this] { m_connection.awaitAsync(); });
+    return runsWithout(notices::setRefused, [this] { m_connection.awaitAsync(); });
 }
 
 std::unique_ptr<RowWriter> PostgresTarget::writerFor(const TableShape& shape) {
