@@ -52,11 +52,6 @@ std::string addressOf(const Settings& settings) {
     return address;
 }
 
-bool holdsPassword(const std::string& address) {
-    const std::optional<Settings> settings = settingsOf(address);
-    return settings && (settings->contains("password") || settings->contains("sslpassword"));
-}
-
 std::string identityOf(const std::string& address) {
     Settings settings = settingsOf(address).value_or(Settings());
     if (settings.contains("service")) {

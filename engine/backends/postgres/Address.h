@@ -20,8 +20,6 @@ Settings withDefaults(Settings settings); ///< Fills in the PG* variables and li
 
 std::string addressOf(const Settings& settings); ///< The inverse of settingsOf().
 
-bool holdsPassword(const std::string& address);
-
 /// "user@host:port/database", with libpq's variables and defaults filled in. It is safe to show and to store.
 std::string identityOf(const std::string& address);
 

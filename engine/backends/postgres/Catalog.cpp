@@ -183,8 +183,7 @@ void addIndex(CatalogTable& table, const ResultRow& row) {
 /// Without a primary key, a unique index with no nullable column serves as the key.
 void chooseKey(CatalogTable& table) {
     const auto nullable = [&](const std::string& name) {
-        return std::ranges::any_of(table.object.columns,
-                                   [&](const Column& column) { return column.name == name && !column.notNull; });
+        return !table.object.columns[table.columnNamed(name).value()].notNull;
     };
     for (const auto& [oid, index] : table.indexes) {
         if (table.object.key.empty() && index.native->kind != NativeObject::Kind::Index &&

@@ -38,7 +38,8 @@ std::optional<Notice> validate(const std::string& /*node*/, const std::string& a
     if (!settings || settings->empty()) {
         return settings ? notices::noServerChosen() : notices::addressUnreadable();
     }
-    return holdsPassword(address) ? std::optional(notices::passwordInTopology()) : std::nullopt;
+    const bool holdsPassword = settings->contains("password") || settings->contains("sslpassword");
+    return holdsPassword ? std::optional(notices::passwordInTopology()) : std::nullopt;
 }
 
 std::string caption(const std::string& address) {

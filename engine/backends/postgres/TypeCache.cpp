@@ -89,12 +89,6 @@ const BaseType& TypeCache::baseOf(Oid type, int modifier) {
     return m_bases[{type, modifier}] = std::move(base);
 }
 
-void TypeCache::addNeeds(Oid type, std::vector<Prerequisite>& needs) {
-    for (const Prerequisite& need : needsOf(type)) {
-        appendOnce(needs, need);
-    }
-}
-
 const std::vector<Prerequisite>& TypeCache::needsOf(Oid type) {
     const auto [entry, isNew] = m_needs.try_emplace(type);
     std::vector<Prerequisite>& needs = entry->second;
@@ -109,7 +103,7 @@ const std::vector<Prerequisite>& TypeCache::needsOf(Oid type) {
                                                     {std::to_string(type)})) {
         Prerequisite need{Prerequisite::Kind::Type, row.text(0), row.text(1)};
         if (!row.isNull(3)) {
-            addNeeds(row.oid(3), needs);
+            appendAllOnce(needs, needsOf(row.oid(3)));
         } else if (!row.isNull(4)) {
             need.kind = Prerequisite::Kind::Extension;
             need.sql = fmt::format("CREATE EXTENSION IF NOT EXISTS {} SCHEMA {} CASCADE", sql::quoted(row.view(4)),
@@ -159,7 +153,7 @@ std::string TypeCache::definitionOf(Oid type, char category, Prerequisite& need,
     }
     std::vector<std::string> parts;
     for (const ResultRow& row : m_connection.cached(found->second.second, {std::to_string(type)})) {
-        addNeeds(row.oid(0), needs);
+        appendAllOnce(needs, needsOf(row.oid(0)));
         parts.push_back(row.text(1));
         if (category == 'e') {
             need.labels.push_back(row.text(2));

@@ -29,7 +29,6 @@ public:
 
 private:
     std::string definitionOf(Oid type, char category, Prerequisite& need, std::vector<Prerequisite>& needs);
-    void addNeeds(Oid type, std::vector<Prerequisite>& needs);
 
     Connection& m_connection;
     std::map<std::pair<Oid, int>, BaseType> m_bases;

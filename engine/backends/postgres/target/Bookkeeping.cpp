@@ -76,7 +76,7 @@ void Bookkeeping::install(bool captured) {
     m_connection.script("COMMIT");
 }
 
-ApplyState Bookkeeping::read(const std::string& apply) {
+ApplyState Bookkeeping::read() {
     const std::string& where = m_connection.identity();
     ApplyState applyState;
     if (!exists()) {
@@ -94,7 +94,7 @@ ApplyState Bookkeeping::read(const std::string& apply) {
             applyState.errors.push_back(decodeError(row.bytes(1), where));
             applyState.errors.back().number = static_cast<std::uint64_t>(row.integer(0));
         }
-        applyState.conflicts = conflictCountOf(apply);
+        applyState.conflicts = conflictCount();
     } catch (const Error& error) {
         const bool ours =
             notices::dataDamaged.matches(error.notice()) || stateOf(error) == "42P01" || stateOf(error) == "42703";
@@ -116,7 +116,7 @@ std::map<StreamId, std::string> Bookkeeping::progressRecords(std::optional<Strea
 ApplyState Bookkeeping::applyState() {
     // The raw records are read first, so that differs() notices a commit that a lost connection still had under way.
     m_committed = progressRecords();
-    return read(m_apply);
+    return read();
 }
 
 bool Bookkeeping::differs(StreamId stream) {
@@ -219,9 +219,9 @@ void Bookkeeping::clearConflicts(std::uint64_t through) {
                      {m_apply, bigintOf(through)});
 }
 
-std::uint64_t Bookkeeping::conflictCountOf(const std::string& apply) {
+std::uint64_t Bookkeeping::conflictCount() {
     const std::string query = "SELECT count(*) FROM public._redoweave_conflict WHERE apply = $1";
-    return static_cast<std::uint64_t>(m_connection.run(query, {apply}).first().integer(0));
+    return static_cast<std::uint64_t>(m_connection.run(query, {m_apply}).first().integer(0));
 }
 
 void Bookkeeping::storeDeleted(const std::string& identity, std::int64_t time, const std::string& rank) {

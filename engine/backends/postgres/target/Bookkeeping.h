@@ -32,7 +32,7 @@ public:
     /// Creates the tables if need be, in a transaction of its own. With `captured`, publishes them to the node's
     /// captures.
     void install(bool captured);
-    ApplyState read(const std::string& apply);
+    ApplyState read();
     /// The stored form of each stream's progress, or of one's.
     std::map<StreamId, std::string> progressRecords(std::optional<StreamId> stream = std::nullopt);
     /// Stamps the transaction as an apply's, and must be its first write. Its row lock makes the node's applies take
@@ -55,7 +55,7 @@ public:
     std::optional<OutboxEntry> outboxEntry(const std::string& queue, std::uint64_t from) override;
     void clearOutbox(const std::string& queue, std::uint64_t through) override;
     void addConflict(const std::string& origin, const std::string& table, const std::string& record) override;
-    std::uint64_t conflictCount() override { return conflictCountOf(m_apply); }
+    std::uint64_t conflictCount() override;
     ConflictRecords conflicts(std::uint64_t before, std::size_t limit, std::size_t bytes) override;
     void clearConflicts(std::uint64_t through) override;
     void storeDeleted(const std::string& identity, std::int64_t time, const std::string& rank) override;
@@ -82,8 +82,6 @@ public:
     std::vector<Announcement> announcements(); ///< The last one for each table.
 
 private:
-    std::uint64_t conflictCountOf(const std::string& apply);
-
     Connection& m_connection;
     std::string m_apply;
     std::map<StreamId, std::string> m_committed; ///< The records of progress that this object has read or written.

@@ -49,7 +49,7 @@ PostgresReader::PostgresReader(const std::string& address, ApplySpec apply, Inte
       m_connection(address, std::move(interrupt)), m_apply(std::move(apply)) {
     // With row security off, a policy that would hide rows is an error.
     m_connection.script("BEGIN READ ONLY ISOLATION LEVEL REPEATABLE READ; SET LOCAL row_security = off");
-    m_applyState = Bookkeeping(m_connection).read(m_apply.name);
+    m_applyState = Bookkeeping(m_connection, m_apply.name).read();
 }
 
 TableOwners PostgresReader::recordOf(const TableShape& table) {

@@ -292,7 +292,7 @@ void PostgresTarget::endCopy() {
 
 ApplyState peekApplyState(const std::string& address, const std::string& apply) {
     Connection connection(address, shortTimeout(address));
-    return Bookkeeping(connection).read(apply);
+    return Bookkeeping(connection, apply).read();
 }
 
 } // namespace redoweave::postgres
