@@ -117,12 +117,8 @@ std::uint64_t overflowPages(const DatabaseImage& image, const TreeCell& cell) {
     return (cell.size - cell.local.size() + perPage - 1) / perPage;
 }
 
-void forEachRow(const DatabaseImage& image, PageNumber root, const std::function<void(const TreeCell&)>& visit) {
-    forEachRow(image, root, {}, visit);
-}
-
-void forEachRow(const DatabaseImage& image, PageNumber root, const KeyRange& rowids,
-                const std::function<void(const TreeCell&)>& visit) {
+void forEachRow(const DatabaseImage& image, PageNumber root, const std::function<void(const TreeCell&)>& visit,
+                const KeyRange& rowids) {
     PageNumber budget = image.pageCount();
     visitTree(image, root, 0, budget, rowids, [&](const TreeCell& cell) {
         visit(cell);
@@ -130,10 +126,10 @@ void forEachRow(const DatabaseImage& image, PageNumber root, const KeyRange& row
     });
 }
 
-bool forFirstRows(const DatabaseImage& image, PageNumber root, std::uint64_t limit,
+void forFirstRows(const DatabaseImage& image, PageNumber root, std::uint64_t limit,
                   const std::function<void(const TreeCell&)>& visit) {
     PageNumber budget = image.pageCount();
-    return visitTree(image, root, 0, budget, {}, [&](const TreeCell& cell) {
+    visitTree(image, root, 0, budget, {}, [&](const TreeCell& cell) {
         if (limit == 0) {
             return false;
         }

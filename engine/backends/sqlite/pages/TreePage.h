@@ -63,13 +63,12 @@ constexpr int maxTreeDepth = 40;
 /// How many overflow pages a cell has.
 std::uint64_t overflowPages(const DatabaseImage& image, const TreeCell& cell);
 
-/// Calls `visit` for each row of a tree, in rowid order where it has rowids.
-void forEachRow(const DatabaseImage& image, PageNumber root, const std::function<void(const TreeCell&)>& visit);
-/// As above, for a range of rowids. Reads no page that lies wholly outside the range.
-void forEachRow(const DatabaseImage& image, PageNumber root, const KeyRange& rowids,
-                const std::function<void(const TreeCell&)>& visit);
-/// Calls `visit` for the first `limit` rows. Returns whether the tree has no more than those.
-bool forFirstRows(const DatabaseImage& image, PageNumber root, std::uint64_t limit,
+/// Calls `visit` for each row of a tree, in rowid order where it has rowids. Given a range of `rowids`, it keeps to
+/// those, and reads no page that lies wholly outside the range.
+void forEachRow(const DatabaseImage& image, PageNumber root, const std::function<void(const TreeCell&)>& visit,
+                const KeyRange& rowids = {});
+/// Calls `visit` for the first `limit` rows.
+void forFirstRows(const DatabaseImage& image, PageNumber root, std::uint64_t limit,
                   const std::function<void(const TreeCell&)>& visit);
 
 } // namespace redoweave::sqlite

@@ -31,7 +31,7 @@ std::vector<std::string> copyTables(const DatabaseImage& image, const Schema& sc
         const auto range = ranges.find(name);
         const bool seeks = range != ranges.end() && layout.keyIsRowid && layout.shape.key().size() == 1 &&
                            layout.shape.columns()[layout.shape.key().front()] == range->second.column;
-        forEachRow(image, schema.tables.at(name).root, seeks ? range->second : KeyRange(), [&](const TreeCell& cell) {
+        const auto copyRow = [&](const TreeCell& cell) {
             if (cell.page != page || cell.overflow != 0) {
                 pages += (cell.page != page ? 1 : 0) + overflowPages(image, cell);
                 page = cell.page;
@@ -41,7 +41,8 @@ std::vector<std::string> copyTables(const DatabaseImage& image, const Schema& sc
             change.rowid = cell.rowid;
             change.oldRowid = layout.rowidsReferenced ? std::optional(cell.rowid) : std::nullopt;
             sink.add(change);
-        });
+        };
+        forEachRow(image, schema.tables.at(name).root, copyRow, seeks ? range->second : KeyRange());
     }
     for (const SchemaObject& object : schema.others) {
         if (isWanted(object.table)) {
