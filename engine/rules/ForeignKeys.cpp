@@ -1,6 +1,5 @@
 #include "engine/rules/ForeignKeys.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/TableDefinition.h"
 #include "engine/rules/Matching.h"
@@ -33,17 +32,12 @@ std::vector<std::string_view> parentTokensOf(std::string_view clause) {
 std::optional<Parent> parentAfter(const Parent& parent, const std::vector<TransformStep>& steps) {
     const TableName table = TableName::plain(parent.front());
     Parent result{table.after(steps).name};
-    try {
-        for (const std::string& column : std::span(parent).subspan(1)) {
-            const TransformPlan plan(table, {{column}}, steps);
-            const std::optional<std::size_t> output = plan.outputOf(0);
-            if (!output || plan.outputs[*output].computed) {
-                return std::nullopt;
-            }
-            result.push_back(plan.outputs[*output].operand.name);
+    for (const std::string& column : std::span(parent).subspan(1)) {
+        const std::optional<std::string> name = exposedNameOf(table, Operand{column}, steps);
+        if (!name) {
+            return std::nullopt;
         }
-    } catch (const Error&) {
-        return std::nullopt; // The steps leave no column.
+        result.push_back(*name);
     }
     return result;
 }

@@ -122,4 +122,16 @@ std::optional<std::size_t> TransformPlan::originColumn() const {
     return led ? std::optional(outputs.size() - 1) : std::nullopt;
 }
 
+std::optional<std::string> exposedNameOf(const TableName& table, const Operand& column,
+                                         const std::vector<TransformStep>& steps) {
+    try {
+        const TransformPlan plan(table, {column}, steps);
+        const std::optional<std::size_t> output = plan.outputOf(0);
+        return output && !plan.outputs[*output].computed ? std::optional(plan.outputs[*output].operand.name)
+                                                         : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt; // The steps leave no column.
+    }
+}
+
 } // namespace redoweave

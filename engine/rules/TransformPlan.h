@@ -38,4 +38,8 @@ struct TransformPlan {
     std::vector<Computation> computations;
 };
 
+/// The name under which a column's own values come out of the steps. Nothing where they drop or set it.
+std::optional<std::string> exposedNameOf(const TableName& table, const Operand& column,
+                                         const std::vector<TransformStep>& steps);
+
 } // namespace redoweave

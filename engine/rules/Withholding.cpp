@@ -12,16 +12,6 @@ namespace {
 using Kind = Borrowing::Kind;
 using Rules = std::vector<const Rule*>;
 
-bool hidesColumn(const Rule& rule, const TableName& table, const Operand& column) {
-    try {
-        const TransformPlan plan(table, {column}, rule.transform);
-        const std::optional<std::size_t> output = plan.outputOf(0);
-        return !output || plan.outputs[*output].computed;
-    } catch (const Error&) {
-        return true; // The steps leave no column.
-    }
-}
-
 /// What an element's rules do to a table's inserts.
 class InsertVisibility {
 public:
@@ -47,7 +37,7 @@ public:
 
     [[nodiscard]] bool hides(const Operand& column) const {
         return std::ranges::any_of(m_deciders.admitting,
-                                   [&](const Rule* rule) { return hidesColumn(*rule, m_table, column); });
+                                   [&](const Rule* rule) { return !exposedNameOf(m_table, column, rule->transform); });
     }
 
     /// Whether the user has decided about the column: it is hidden, or a step keeps it by its name.
@@ -56,7 +46,7 @@ public:
             return step.kind == TransformStep::Kind::KeepColumns && sql::isAmong(column.name, step.names);
         };
         return std::ranges::all_of(m_deciders.admitting, [&](const Rule* rule) {
-            return hidesColumn(*rule, m_table, column) || std::ranges::any_of(rule->transform, keeps);
+            return !exposedNameOf(m_table, column, rule->transform) || std::ranges::any_of(rule->transform, keeps);
         });
     }
 
