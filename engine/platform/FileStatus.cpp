@@ -30,9 +30,7 @@ std::optional<FileStatus> statusAt(int folder, const char* name, int flags) {
 }
 
 FileStatus required(const std::optional<FileStatus>& status, const std::filesystem::path& path) {
-    if (!status) {
-        throwFileError(path);
-    }
+    throwFileErrorIf(!status, path);
     return *status;
 }
 

@@ -32,9 +32,7 @@ void closeRange(int first, int last) {
 HelperProcess::HelperProcess(const char* name, std::vector<int> kept,
                              const std::function<void(const CancelFlag&)>& body, const std::filesystem::path& subject) {
     std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
-        throwFileError(subject);
-    }
+    throwFileErrorIf(::pipe2(ends.data(), O_CLOEXEC) != 0, subject);
     Descriptor readEnd(ends[0]);
     m_pipe = Descriptor(ends[1]);
     kept.push_back(readEnd.get());
@@ -80,9 +78,7 @@ bool HelperProcess::parentIsSuspended() {
 
 std::shared_ptr<void> mapSharedMemory(std::size_t size, const std::filesystem::path& subject) {
     void* memory = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) { // NOLINT(performance-no-int-to-ptr): the system's own constant
-        throwFileError(subject);
-    }
+    throwFileErrorIf(memory == MAP_FAILED, subject); // NOLINT(performance-no-int-to-ptr): the system's own constant
     return {memory, [size](void* mapped) { ::munmap(mapped, size); }};
 }
 

@@ -16,9 +16,7 @@ namespace redoweave {
 std::size_t readInput(std::span<char> into) {
     ssize_t got = 0;
     while ((got = ::read(STDIN_FILENO, into.data(), into.size())) < 0) {
-        if (errno != EINTR) {
-            throwFileError("stdin");
-        }
+        throwFileErrorIf(errno != EINTR, "stdin");
     }
     return static_cast<std::size_t>(got);
 }
