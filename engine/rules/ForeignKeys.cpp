@@ -45,7 +45,7 @@ std::optional<Parent> parentAfter(const Parent& parent, const std::vector<Transf
 /// The parent's names after an element's rules. Nothing unless all the rules that deliver its rows agree.
 std::optional<Parent> deliveredParent(const Parent& parent, const ElementRules& rules, const std::string& origin) {
     std::optional<Parent> agreed;
-    for (const RuleOperation operation : {RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete}) {
+    for (const RuleOperation operation : rowOperations) {
         for (const Rule* rule : decidersOf(rules, origin, TableName::plain(parent.front()), operation).admitting) {
             if (!rule->execute) {
                 continue;

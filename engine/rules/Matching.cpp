@@ -4,8 +4,8 @@
 #include "engine/base/SqlText.h"
 
 #include <algorithm>
-#include <array>
 #include <ranges>
+#include <span>
 #include <tuple>
 
 namespace redoweave {
@@ -63,8 +63,7 @@ bool admitsNoMore(const Deciders& before, const Deciders& now) {
 
 /// The names under which changes of these kinds to the tables `names` come out of one element.
 std::vector<TableName> namesAfterOne(const ElementRules& rules, const std::string& origin,
-                                     const std::vector<TableName>& names,
-                                     std::initializer_list<RuleOperation> operations) {
+                                     const std::vector<TableName>& names, std::span<const RuleOperation> operations) {
     std::vector<TableName> after;
     for (const TableName& name : names) {
         for (const RuleOperation operation : operations) {
@@ -88,7 +87,7 @@ struct RouteEffects {
                     steps.push_back(std::move(deciders));
                 }
             }
-            names = namesAfterOne(rules, origin, names, {RuleOperation::Insert});
+            names = namesAfterOne(rules, origin, names, std::array{RuleOperation::Insert});
         }
     }
 
@@ -271,8 +270,7 @@ bool passesWhole(const ElementRules& rules, const std::string& origin, const Tab
         const bool negative = std::ranges::any_of(rules.exclude, [&](const Rule& other) { return &other == &rule; });
         return !negative || rule.table || (!rule.operations && rule.when.empty());
     };
-    constexpr std::array operations{RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete};
-    return std::ranges::all_of(operations, [&](RuleOperation operation) {
+    return std::ranges::all_of(rowOperations, [&](RuleOperation operation) {
         const Deciders deciders = decidersOf(rules, origin, table, operation, tag, aimed);
         const auto whole = [](const Rule* rule) {
             return takesAll(*rule, true) && rule->transform.empty() && rule->handler.empty() && rule->execute;
@@ -286,8 +284,7 @@ std::vector<std::string> namesAfter(const std::vector<ElementRules>& route, cons
                                     const TableName& table) {
     std::vector<TableName> names{table};
     for (const ElementRules& rules : route) {
-        names =
-            namesAfterOne(rules, origin, names, {RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete});
+        names = namesAfterOne(rules, origin, names, rowOperations);
     }
     std::vector<std::string> result;
     appendAllOnce(result, mapEach(names, &TableName::name));

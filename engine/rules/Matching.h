@@ -3,11 +3,14 @@
 #include "engine/rules/TableName.h"
 #include "engine/topology/ElementRules.h"
 
+#include <array>
 #include <functional>
 
 /// Pure functions that match rules by names alone, without looking at a row. Rule pointers in results point into the
 /// ElementRules given, which must outlive them.
 namespace redoweave {
+
+inline constexpr std::array rowOperations{RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete};
 
 /// Whether a rule's schema and table patterns match the table, by its present name or a former one. The default schema
 /// is both `main` and `public`, and a table may be given with its schema in front.

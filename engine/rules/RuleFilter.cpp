@@ -12,13 +12,11 @@
 #include "engine/rules/Withholding.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 namespace redoweave {
 namespace {
 
-constexpr std::array rowOperations{RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete};
 constexpr std::size_t shapesKept = 4096;
 
 bool isVirtual(const SchemaObject& object) {
