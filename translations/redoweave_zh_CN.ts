@@ -1813,7 +1813,7 @@
     </message>
     <message>
         <source>The values that the rules now hide cannot be removed from the server&apos;s files: %1.</source>
-        <translation>无法从服务器的文件中清除规则现在隐藏的值：%1。</translation>
+        <translation>无法为重写的表生成不含旧值的新文件：%1。</translation>
     </message>
     <message>
         <source>Make the apply&apos;s role an owner of the table, or remove what is in the way.</source>
@@ -3002,6 +3002,14 @@
     <message>
         <source>To send it all the same, add %3 to the include list that has those rules.</source>
         <translation>若仍要发送，请把 %3 加入含有这些规则的 include 列表。</translation>
+    </message>
+    <message>
+        <source>%1 goes on hiding what it hid of table &quot;%2&quot;, which may only have been renamed.</source>
+        <translation>表“%2”可能只是改了名，所以 %1 会继续隐藏它原先隐藏的内容。</translation>
+    </message>
+    <message>
+        <source>If it still has that name and should pass, add %3 to the include list.</source>
+        <translation>如果它仍叫这个名字并且应当放行，请把 %3 加入 include 列表。</translation>
     </message>
     <message>
         <source>A rule of %1 protects table &quot;%2&quot;, which the source no longer has.</source>

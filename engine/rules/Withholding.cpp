@@ -93,11 +93,6 @@ bool reveals(const ElementRules& rules, const std::string& origin, const InsertV
     });
 }
 
-/// A new include list would leave out every table that it does not name.
-std::string admissionOf(const ElementRules& rules, const std::string& table) {
-    return ruleNaming(table) + (rules.include ? "" : ", " + ruleNaming("*"));
-}
-
 Notice doubtAbout(const ElementRules& rules, const TableName& table, const std::string& column,
                   const std::string& original) {
     const std::string name = tomlString(column);
@@ -109,6 +104,10 @@ Notice doubtAbout(const ElementRules& rules, const TableName& table, const std::
 
 std::string ruleNaming(const std::string& table) {
     return "{ table = " + tomlString(table) + " }";
+}
+
+std::string admissionOf(const ElementRules& rules, const std::string& table) {
+    return ruleNaming(table) + (rules.include ? "" : ", " + ruleNaming("*"));
 }
 
 std::optional<Notice> withholding(const ElementRules& rules, const std::string& origin, const TableName& table,

@@ -21,5 +21,7 @@ void requireNoDoubt(const ElementRules& rules, const std::string& origin, const 
 
 /// The rule that settles a doubt about a table, as the user would type it.
 std::string ruleNaming(const std::string& table);
+/// The same for an element's include list. A new list also needs a rule for all other tables.
+std::string admissionOf(const ElementRules& rules, const std::string& table);
 
 } // namespace redoweave

@@ -88,7 +88,7 @@ std::set<std::string> EngineCore::adopt(const Topology& next) {
             }
         }
         storeSite(stored, site);
-        retireRules(topology, stored, site);
+        retireRules(topology, stored, site, events);
         nextSwitches.store();
         publishRunning(next);
     }

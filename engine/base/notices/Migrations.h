@@ -36,6 +36,10 @@ inline const NoticeKind ruleLostColumn{
     QT_TRANSLATE_NOOP("Engine", "A rule of %1 hides column \"%3\" of table \"%2\", which the source no longer has."),
     QT_TRANSLATE_NOOP("Engine",
                       "If its values have gone to another column, name that in the step. Otherwise remove the step.")};
+inline const NoticeKind ruleRetired{
+    "rule_retired", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "%1 goes on hiding what it hid of table \"%2\", which may only have been renamed."),
+    QT_TRANSLATE_NOOP("Engine", "If it still has that name and should pass, add %3 to the include list.")};
 
 inline const NoticeKind holdsTable{
     "holds_table", Nature::Remark,

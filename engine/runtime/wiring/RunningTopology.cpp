@@ -1,9 +1,11 @@
 #include "engine/runtime/wiring/RunningTopology.h"
 
 #include "engine/base/Error.h"
+#include "engine/base/notices/Migrations.h"
 #include "engine/platform/File.h"
 #include "engine/rules/Matching.h"
 #include "engine/rules/Retiring.h"
+#include "engine/rules/Withholding.h"
 #include "engine/spi/Source.h"
 #include "engine/topology/RuledElements.h"
 #include "engine/topology/StateFolder.h"
@@ -33,7 +35,7 @@ bool oneSourceHasBoth(const Topology& topology, const std::string& site, const R
 
 } // namespace
 
-void retireRules(const Topology& last, Topology& next, const std::string& site) {
+void retireRules(const Topology& last, Topology& next, const std::string& site, EventLog& events) {
     const std::filesystem::path place = stateFolderOf(next.file) / "retired-rules.toml";
     const std::string stored = std::filesystem::exists(place) ? readFile(place) : "";
     std::map<std::string, ElementRules> before;
@@ -45,7 +47,16 @@ void retireRules(const Topology& last, Topology& next, const std::string& site) 
     const auto exist = std::bind_front(oneSourceHasBoth, std::cref(next), site);
     std::vector<ElementRules> retired;
     forEachRuledElement(next, [&](const std::string& name, RuleSets& sets) {
-        sets.retired = retiredBy(before[name], rulesOf(next, name, sets), exist);
+        const ElementRules now = rulesOf(next, name, sets);
+        sets.retired = retiredBy(before[name], now, exist);
+        for (const auto list : {&RetiredRules::include, &RetiredRules::exclude}) {
+            for (const Rule& rule : sets.retired.*list) {
+                if (!contains(before[name].retired.*list, rule)) {
+                    events.add(name, std::nullopt,
+                               notices::ruleRetired(name, *rule.table, admissionOf(now, *rule.table)));
+                }
+            }
+        }
         if (!sets.retired.empty()) {
             retired.push_back({name, sets.retired.include, sets.retired.exclude});
         }

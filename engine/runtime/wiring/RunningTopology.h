@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/api/EventLog.h"
 #include "engine/topology/Topology.h"
 
 namespace redoweave {
@@ -9,8 +10,9 @@ namespace redoweave {
 void publishRunning(const Topology& topology);
 
 /// Gives each element of `next` the rules that this edit of `last`, or an earlier one, has retired, and stores them in
-/// the state folder. Both are in stored names. It may block to probe the sources at `site`. Throws Error.
-void retireRules(const Topology& last, Topology& next, const std::string& site);
+/// the state folder. An event names each new one. Both topologies are in stored names. It may block to probe the
+/// sources at `site`. Throws Error.
+void retireRules(const Topology& last, Topology& next, const std::string& site, EventLog& events);
 
 /// Reads and caches the topology that publishRunning() saved last. One thread at a time.
 class RunningTopology {
