@@ -1812,7 +1812,7 @@
         <translation>该角色需要 public 模式上的 CREATE 权限。</translation>
     </message>
     <message>
-        <source>The values that the rules now hide cannot be removed from the server&apos;s files: %1.</source>
+        <source>A rewritten table cannot be given files that are free of its old values: %1.</source>
         <translation>无法为重写的表生成不含旧值的新文件：%1。</translation>
     </message>
     <message>

@@ -84,7 +84,7 @@ inline const NoticeKind cannotKeepBooks{
     QT_TRANSLATE_NOOP("Engine", "The role needs CREATE on schema public.")};
 inline const NoticeKind cannotScrub{
     "cannot_scrub", Nature::Lasting,
-    QT_TRANSLATE_NOOP("Engine", "The values that the rules now hide cannot be removed from the server's files: %1."),
+    QT_TRANSLATE_NOOP("Engine", "A rewritten table cannot be given files that are free of its old values: %1."),
     QT_TRANSLATE_NOOP("Engine", "Make the apply's role an owner of the table, or remove what is in the way.")};
 inline const NoticeKind cannotBeReplica{
     "cannot_be_replica", Nature::Lasting,

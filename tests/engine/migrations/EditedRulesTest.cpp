@@ -193,6 +193,53 @@ conflicts = [{ table = "person", method = "overwrite" }])");
         QCOMPARE(f.difference("SELECT id, name FROM person WHERE id < 3 ORDER BY id", "a", "q b"), "");
     }
 
+    void anOlderSnapshotSeesTheRewrittenRows_data() {
+        QTest::addColumn<QString>("table");
+        const QString columns = "CREATE TABLE person(shop text, id bigint, name text, ssn text, PRIMARY KEY (shop, id)";
+        QTest::newRow("plain") << columns + ")";
+        QTest::newRow("partitioned") << columns + ") PARTITION BY LIST (shop); CREATE TABLE one PARTITION OF person "
+                                                  "FOR VALUES IN ('a'); CREATE TABLE rest PARTITION OF person DEFAULT";
+        QTest::newRow("with a foreign key and a computed column")
+            << columns + ", twice bigint GENERATED ALWAYS AS (2 * id) STORED); CREATE TABLE visit(shop text, id "
+                         "bigint, FOREIGN KEY (shop, id) REFERENCES person ON DELETE CASCADE)";
+    }
+    void anOlderSnapshotSeesTheRewrittenRows() {
+        QFETCH(QString, table);
+        Mixed f(m_cluster, "a>q y>q", "a y", "q", people);
+        f.sql("y", "DELETE FROM person WHERE id > 1; UPDATE person SET ssn = 'a\\b' || char(9) || 'é'");
+        f.sql("q", table.toStdString());
+        f.set("q_apply", "origin_column = 'shop'");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        edit(f, "a_capture", maskSsn);
+        Application reader(f.address("q"));
+        reader.run("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
+        QCOMPARE(rewrite(f, "q"), "");
+        QCOMPARE(reader.run("SELECT shop, id, ssn FROM person ORDER BY 1, 2").join(" "),
+                 "a,1,NULL a,2,NULL a,3,NULL y,1,a\\b\té");
+        reader.run("COMMIT");
+        QCOMPARE(tracesAtServer(f), "");
+    }
+
+    void otherOriginsRowsAreNotTouchedForTriggersAndLaterTargets() {
+        Mixed f(m_cluster, "a>q y>q q>b", "a y q", "q b", "");
+        f.sql("a", people);
+        f.sql("y", people + "; DELETE FROM person WHERE id > 1; UPDATE person SET ssn = 'theirs'");
+        f.sql("q", "CREATE TABLE person(shop text, id bigint, name text, ssn text, PRIMARY KEY (shop, id))");
+        f.set("q", "forward = 'apply'");
+        f.set("q_apply", "origin_column = 'shop'");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("b", "ALTER TABLE person ADD mine; UPDATE person SET mine = 'kept' WHERE shop = 'y'");
+        f.sql("q", "CREATE FUNCTION mark() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.name = NEW.name || 0; RETURN "
+                   "NEW; END'; CREATE TRIGGER mark BEFORE INSERT ON person FOR EACH ROW EXECUTE FUNCTION mark();"
+                   "ALTER TABLE person ENABLE ALWAYS TRIGGER mark");
+        edit(f, "a_capture", maskSsn);
+        QCOMPARE(rewrite(f, "q"), "");
+        QCOMPARE(f.rows("q", "SELECT name FROM person WHERE id = 1 ORDER BY shop"), "one0 one");
+        QCOMPARE(f.rows("q", "SELECT tgenabled FROM pg_trigger WHERE tgname = 'mark'"), "A");
+        QCOMPARE(f.rows("b", "SELECT mine FROM person WHERE shop = 'y'"), "kept");
+        QCOMPARE(f.difference("SELECT shop, id, name, ssn FROM person ORDER BY 1, 2", "q", "b"), "");
+    }
+
     void aRewriteWaitsForTheRightToReplaceTheFiles() {
         if (m_cluster.version() < 15) {
             QSKIP("Only a superuser can be an apply's role.");
@@ -200,7 +247,9 @@ conflicts = [{ table = "person", method = "overwrite" }])");
         Mixed f(m_cluster, "a>q", "a", "q", people);
         f.sql("q", "CREATE ROLE writer; GRANT SET ON PARAMETER session_replication_role TO writer;"
                    "CREATE TABLE person(id bigint PRIMARY KEY, name text, ssn text);"
-                   "GRANT ALL ON SCHEMA public TO writer; GRANT ALL ON person TO writer");
+                   "GRANT ALL ON SCHEMA public TO writer; GRANT ALL ON person TO writer;"
+                   "ALTER TABLE person ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;"
+                   "CREATE POLICY anyone ON person USING (true)");
         const std::string superuser = f.address("q");
         named(f.topology.nodes, "q")->address.text += " options=-crole=writer";
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
@@ -215,6 +264,7 @@ conflicts = [{ table = "person", method = "overwrite" }])");
         Application(superuser).run("ALTER TABLE person OWNER TO writer");
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(alertsOf(f), "");
+        QCOMPARE(f.rows("q", "SELECT relforcerowsecurity FROM pg_class WHERE relname = 'person'"), "t");
         f.stop();
         named(f.topology.nodes, "q")->address.text = superuser;
         QCOMPARE(tracesAtServer(f), "");

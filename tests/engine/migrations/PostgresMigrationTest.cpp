@@ -167,6 +167,58 @@ private slots:
         QCOMPARE(difference, "");
     }
 
+    void anOlderSnapshotSeesARewrittenTable_data() {
+        QTest::addColumn<QString>("migration");
+        QTest::addColumn<QString>("rows");
+        QTest::newRow("another type") << "ALTER v TYPE int USING length(v)"
+                                      << "4000,50";
+        QTest::newRow("a wider type") << "ALTER id TYPE bigint"
+                                      << "4000," + QString(50, 'x');
+        QTest::newRow("a computed default") << "ADD r float DEFAULT random()"
+                                            << "4000," + QString(50, 'x');
+    }
+    void anOlderSnapshotSeesARewrittenTable() {
+        QFETCH(QString, migration);
+        QFETCH(QString, rows);
+        Mixed f(m_cluster, "p>q", "p", "q",
+                "CREATE TABLE t(id int PRIMARY KEY, v text); INSERT INTO t SELECT g, repeat('x', 50) FROM "
+                "generate_series(1, 4000) g");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        if (migration.contains("bigint")) { // This rules TRUNCATE out.
+            f.sql("q", "CREATE TABLE mine(id int REFERENCES t)");
+        }
+        f.flip("p_to_q", false);
+        f.sql("p", "ALTER TABLE t " + migration.toStdString());
+        Application reader(f.address("q"));
+        reader.run("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
+        f.flip("p_to_q", true);
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(reader.run("SELECT count(*), min(v) FROM t").join(""), rows);
+    }
+
+    void aTableThatOthersPublishIsNotWrittenTwice() {
+        Mixed f(m_cluster, "p>q", "p", "q",
+                "CREATE TABLE t(id int PRIMARY KEY, v text); INSERT INTO t VALUES (1, 'one')");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("q", "CREATE PUBLICATION theirs FOR ALL TABLES WITH (publish = 'insert')");
+        f.sql("q", "SELECT pg_create_logical_replication_slot('theirs', 'pgoutput')");
+        f.sql("p", "ALTER TABLE t ALTER v TYPE int USING length(v)");
+        QCOMPARE(f.differenceIn("t"), "");
+        QCOMPARE(f.rows("q", R"(SELECT count(*) FROM pg_logical_slot_get_binary_changes('theirs', NULL, NULL,
+            'proto_version', '1', 'publication_names', 'theirs')
+            WHERE substr(data, 1, 5) = 'I'::bytea || oidsend('t'::regclass))"),
+                 "1");
+    }
+
+    void aRowThatFailsAnUnvalidatedCheckStopsNoWidening() {
+        Mixed f(m_cluster, "p>q", "p", "q",
+                "CREATE TABLE t(id int PRIMARY KEY, v text); INSERT INTO t VALUES (1, 'one')");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("q", "INSERT INTO t VALUES (9, 'mine'); ALTER TABLE t ADD CHECK (v <> 'mine') NOT VALID");
+        f.sql("p", "ALTER TABLE t ALTER id TYPE bigint; INSERT INTO t VALUES (5000000000, 'two')");
+        QCOMPARE(f.difference("SELECT * FROM t WHERE id <> 9 ORDER BY id"), "");
+    }
+
     void aTableThatWaitsForItsCopyMakesWayForAnother() {
         Mixed f(m_cluster, "p>q p>b", "p", "q b",
                 "CREATE TABLE t(id int PRIMARY KEY, v text); INSERT INTO t VALUES (1, 'one')");

@@ -62,6 +62,7 @@ void LogDecoder::take(std::string_view message, ChangeSink& sink) {
         m_commit = in.number<Lsn>();
         m_header = headerAt(in.time());
         m_ours = false;
+        m_noMoreChanges = false;
         break;
     case 'C':
         commit(sink);
@@ -234,7 +235,7 @@ void LogDecoder::takeRow(char letter, WireReader& in, ChangeSink& sink) {
         takeOwn(relation.message, letter == 'D', sink);
         return;
     }
-    if (!resolve(relation, sink)) {
+    if (m_noMoreChanges || !resolve(relation, sink)) {
         return;
     }
     m_change.operation = letter == 'I' ? Operation::Insert : letter == 'U' ? Operation::Update : Operation::Delete;
@@ -308,6 +309,10 @@ void LogDecoder::takeOwn(const RelationMessage& relation, bool deleted, ChangeSi
         }
     } else if (relation.name == "_redoweave_schema" && !record.empty()) {
         Announcement announcement = decodeAnnouncement(record);
+        if (announcement.oid == Announcement::noMoreChanges) {
+            m_noMoreChanges = true;
+            return;
+        }
         release(announcement.oid, sink);
         for (const SchemaChange& change :
              m_follower.adopt(announcement.oid, std::move(announcement.table), announcement.created)) {
@@ -320,7 +325,7 @@ void LogDecoder::takeTruncate(WireReader& in, ChangeSink& sink) {
     std::map<Oid, std::vector<Relation*>> leaves;
     auto left = in.number<std::uint32_t>();
     for (in.letter(); left > 0; --left) {
-        if (Relation& relation = relationOf(in.number<Oid>()); resolve(relation, sink)) {
+        if (Relation& relation = relationOf(in.number<Oid>()); !m_noMoreChanges && resolve(relation, sink)) {
             leaves[relation.table->oid].push_back(&relation);
         }
     }

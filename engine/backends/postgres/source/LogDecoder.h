@@ -79,8 +79,9 @@ private:
 
     TransactionHeader m_header;
     Lsn m_commit = 0;
-    bool m_ours = false; ///< The transaction is one of this node's applies'.
-    bool m_open = false; ///< The sink has been given the transaction's begin().
+    bool m_ours = false;          ///< The transaction is one of this node's applies'.
+    bool m_noMoreChanges = false; ///< See Announcement::noMoreChanges.
+    bool m_open = false;          ///< The sink has been given the transaction's begin().
 
     Tuple m_old;
     Tuple m_new;

@@ -9,6 +9,9 @@ namespace redoweave::postgres {
 /// A table's definition after an apply's DDL, for the captures of its node. The log does not tell them whose DDL it
 /// was.
 struct Announcement {
+    /// In place of a table: the rest of the transaction only empties tables and fills them again as they were.
+    static constexpr Oid noMoreChanges = 0;
+
     Oid oid = 0;
     std::optional<CatalogTable> table; ///< Absent where the table was dropped.
     bool created = false;

@@ -231,6 +231,9 @@ void PostgresTarget::write(const CounterChange& change) {
 void PostgresTarget::write(const SchemaChange& change, WriteMode writeMode) {
     using Found = Bookkeeping::Found;
     m_connection.forgetStatements();
+    if (change.before && change.after && change.before->type == ObjectType::Table && !change.restamped) {
+        m_refiller.watch(*change.before, m_connection);
+    }
     const bool created = schemaWriter().write(change, writeMode);
     // A rebuild changes each of several equal rows in turn, so it does not matter which is found first.
     m_apply.allowDuplicateRows = m_allowsDuplicates || !m_rebuilds.empty();

@@ -2,8 +2,8 @@
 
 #include "engine/backends/postgres/Catalog.h"
 #include "engine/backends/postgres/Notices.h"
-#include "engine/backends/postgres/target/DependentViews.h"
 #include "engine/backends/postgres/target/OrphanedTables.h"
+#include "engine/backends/postgres/target/TableFiles.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Replication.h"
@@ -19,6 +19,8 @@ namespace {
 using Context = SchemaWriter::Context;
 using Names = std::vector<std::string>;
 
+const Names recordTables{"public._redoweave_error", "public._redoweave_error_chunk", "public._redoweave_conflict"};
+
 bool lists(const Names& names, std::string_view column) {
     return std::ranges::any_of(names, [&](const std::string& name) { return clipped(name) == column; });
 }
@@ -30,40 +32,6 @@ void requireOwnRows(const TableOwners& owners, const SchemaObject& table, const 
     if (!sibling.empty() || (context.apply.originColumn.empty() && !others.empty())) {
         throw Error(edited ? notices::cannotRewrite(table.name)
                            : notices::tableShared(table.name, origin, sibling.empty() ? others.front() : sibling));
-    }
-}
-
-/// Gives a table new files that hold only its present rows and columns, and statistics that quote no others.
-void replaceFiles(const std::string& table, Connection& connection) {
-    const std::string root =
-        connection.run("SELECT coalesce(pg_partition_root($1::regclass), $1)", {table}).first().text(0);
-    // A volatile default makes ALTER TABLE copy the live rows, and check no foreign key. CLUSTER and VACUUM FULL would
-    // also copy the deleted rows that any snapshot may still see.
-    connection.run("ALTER TABLE " + root + " ADD _redoweave_scrub boolean DEFAULT random() < 0");
-    connection.run("ALTER TABLE " + root + " DROP _redoweave_scrub");
-    connection.run("ANALYZE " + root);
-    // ANALYZE leaves the old statistics where it has nothing to sample. Setting a column's type removes them.
-    const QueryResult stale = connection.run(R"(
-        SELECT DISTINCT a.attname, format('ALTER TABLE %s ALTER %I TYPE %s %s', $1::regclass, a.attname,
-            format_type(atttypid, atttypmod), 'COLLATE ' || nullif(attcollation, 0)::regcollation)
-        FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace JOIN pg_attribute a ON attrelid = c.oid
-            JOIN pg_stats s ON (schemaname, tablename, s.attname) = (nspname, relname, a.attname)
-        WHERE $1::regclass IN (c.oid, pg_partition_root(c.oid)) AND (reltuples <= 0 OR attstattarget = 0))",
-                                             {root});
-    for (const ResultRow& column : stale) {
-        try {
-            withViewsDropped(connection, root, column.text(0), [&] { connection.run(column.text(1)); });
-        } catch (const Error&) { // As for a partition key. A superuser has another way.
-            if (!connection.tryRun(R"(
-                DELETE FROM pg_statistic USING pg_class c LEFT JOIN pg_index ON indrelid = c.oid
-                WHERE starelid IN (c.oid, indexrelid) AND $1::regclass IN (c.oid, pg_partition_root(c.oid)))",
-                                   {root})) {
-                throw;
-            }
-        }
-    }
-    if (!stale.empty()) {
-        connection.run("ANALYZE " + root);
     }
 }
 
@@ -109,7 +77,7 @@ void conform(const Refill& refill, const TableOwners& owners, const Context& con
 void Refiller::hide(const SchemaObject& table, const OutdatedTable& edit, const Context& context) {
     Connection& connection = context.connection;
     // scrub() needs these locks. A comparison holds them while it waits for the table, so they must be taken first.
-    connection.run("LOCK public._redoweave_error, public._redoweave_error_chunk, public._redoweave_conflict");
+    connection.run(fmt::format("LOCK {}", fmt::join(recordTables, ", ")));
     // The records are blanked, since the numbers of deleted ones could be used again.
     connection.run("UPDATE public._redoweave_conflict SET apply = '', origin = '', table_name = '', record = '' "
                    "WHERE table_name = $1",
@@ -167,15 +135,14 @@ void Refiller::begin(const Refill& refill, const Context& context) {
     const std::string name = sqlNameOf(refill.held.schema, refill.held.name);
     const Oid oid = relationNamed(connection, name);
     const bool hides = refill.edit && refill.edit->holdsTooMuch();
-    if (oid == 0 && hides) { // Its rows may be in the error queue.
-        m_unscrubbed.insert(name);
-    }
+    m_hasHidden = m_hasHidden || hides; // Even a missing table's rows may be in the error queue.
     if (oid == 0) {
         return;
     }
     const TableOwners owners = context.bookkeeping.ownersOf(name);
     requireOwnRows(owners, refill.held, context, refill.edit.has_value());
     Stash stash{refill, fmt::format("pg_temp._redoweave_refill_{}", m_stashes.size())};
+    watch(refill.held, connection);
     connection.atomically([&] {
         SchemaWriter writer(context);
         const std::string rows = writer.originsRows(name);
@@ -219,6 +186,7 @@ void Refiller::removeTable(const OutdatedTable& outdated, const Context& context
         SchemaWriter(context).announce(oid, name);
     });
     m_unscrubbed.insert(name);
+    m_hasHidden = true;
 }
 
 /// Puts the stashed values and rows back. Types may have changed meanwhile, so values are compared and cast as text.
@@ -289,21 +257,32 @@ void Refiller::finish(const Context& context) {
     }
 }
 
+void Refiller::watch(const SchemaObject& table, Connection& connection) {
+    const ResultRow files = filesOf(connection, sqlNameOf(table.schema, table.name));
+    m_files.try_emplace(files.oid(0), files);
+}
+
 void Refiller::scrub(const Context& context) {
-    if (m_unscrubbed.empty()) {
-        return;
+    const std::set<std::string> unscrubbed = std::exchange(m_unscrubbed, {});
+    std::set<std::string> tables = unscrubbed;
+    for (const auto& [oid, files] : std::exchange(m_files, {})) {
+        if (const std::optional<std::string> table = rewrittenSince(context.connection, files)) {
+            tables.insert(*table);
+        }
+    }
+    if (context.captured && (m_hasHidden || !tables.empty())) {
+        context.bookkeeping.announce({.oid = Announcement::noMoreChanges});
     }
     try {
-        for (const std::string& table : std::exchange(m_unscrubbed, {})) {
+        for (const std::string& table : tables) {
             if (const Oid oid = relationNamed(context.connection, table)) {
-                replaceFiles(table, context.connection);
+                unscrubbed.contains(table) ? replaceFiles(context, table) : freezeRows(context, table);
                 SchemaWriter(context).announce(oid, table);
             }
         }
         // This replaces the files and the statistics too, and uses up none of a table's 1,600 column numbers.
-        for (const char* records : {"error", "error_chunk", "conflict"}) {
-            context.connection.run(
-                fmt::format("ALTER TABLE public._redoweave_{} ALTER record TYPE bytea USING record || ''", records));
+        for (const std::string& records : std::exchange(m_hasHidden, false) ? recordTables : Names()) {
+            freezeRows(context, records, "ALTER TABLE " + records + " ALTER record TYPE bytea USING record || ''");
         }
     } catch (const Error& error) {
         throw notices::serverRefused.matches(error.notice()) ? Error(notices::cannotScrub(error.notice().arguments[1]))

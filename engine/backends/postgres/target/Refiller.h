@@ -13,8 +13,10 @@ public:
     void begin(const Refill& refill, const SchemaWriter::Context& context);
     void removeTable(const OutdatedTable& outdated, const SchemaWriter::Context& context);
     void finish(const SchemaWriter::Context& context);
-    /// Removes from the server's files and statistics the values that the transaction has hidden. Call it last before
-    /// the commit, which then does all or nothing. The role must own the tables.
+    /// Notes a table's files before a schema change, so that scrub() can tell whether that has rewritten it.
+    void watch(const SchemaObject& table, Connection& connection);
+    /// Removes from the server's files and statistics the values that the transaction has hidden, and freezes the rows
+    /// of the tables that it has rewritten. Call it last before the commit. The role must own the tables.
     void scrub(const SchemaWriter::Context& context);
 
 private:
@@ -30,7 +32,9 @@ private:
     static void restore(const Stash& stash, const SchemaWriter::Context& context);
 
     std::vector<Stash> m_stashes;
+    std::map<Oid, ResultRow> m_files;   ///< The filesOf() each table that is watched.
     std::set<std::string> m_unscrubbed; ///< The tables whose files hold values that the rules now hide.
+    bool m_hasHidden = false;           ///< The files of the errors and conflicts may hold such values.
 };
 
 } // namespace redoweave::postgres
