@@ -3,7 +3,6 @@
 #include "engine/apply/Refills.h"
 #include "engine/base/Error.h"
 #include "engine/base/Lists.h"
-#include "engine/base/notices/Servers.h"
 #include "engine/model/ChunkReader.h"
 
 #include <algorithm>

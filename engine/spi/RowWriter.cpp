@@ -1,5 +1,6 @@
 #include "engine/spi/RowWriter.h"
 
+#include "engine/base/notices/Replication.h"
 #include "engine/model/ValueText.h"
 
 #include <algorithm>
@@ -9,6 +10,18 @@ namespace redoweave {
 bool RowWriter::haveSameKey(const Row& left, const Row& right) const {
     return identifies(key(), left) &&
            std::ranges::all_of(key(), [&](std::size_t column) { return left[column] == right[column]; });
+}
+
+std::optional<Notice> RowWriter::insertUnlessThere(const Row& row, bool lookFirst) {
+    std::optional<bool> equal = lookFirst && identifies(key(), row) ? equalsRowWithKey(row) : std::nullopt;
+    if (!equal && insert(row)) {
+        return std::nullopt;
+    }
+    if (!equal && identifies(key(), row)) {
+        equal = equalsRowWithKey(row);
+    }
+    return equal == true ? std::nullopt
+                         : std::optional((equal ? notices::rowDiffers : notices::rowDuplicate)(table(), describe(row)));
 }
 
 std::string RowWriter::describe(const Row& row) const {

@@ -89,6 +89,9 @@ public:
     [[nodiscard]] bool haveSameKey(const Row& left, const Row& right) const;
     /// The row that a change would meet, in its table's shape. Empty where there is none.
     StoredRow rowMetBy(const RowChange& change);
+    /// Inserts a copied row, unless an equal one has its key. With `lookFirst`, no failed insert has to reveal that
+    /// one.
+    std::optional<Notice> insertUnlessThere(const Row& row, bool lookFirst);
     /// Names a row in a message.
     [[nodiscard]] std::string describe(const Row& row) const;
 };

@@ -1,7 +1,6 @@
 #include "engine/features/trace/RouteFollower.h"
 
 #include "engine/api/ChangeValues.h"
-#include "engine/base/Error.h"
 #include "engine/base/notices/Tracing.h"
 #include "engine/model/ValueText.h"
 #include "engine/topology/Spelling.h"

@@ -5,7 +5,6 @@
 #include "engine/spi/Inspector.h"
 #include "engine/topology/Topology.h"
 
-#include <atomic>
 #include <set>
 #include <thread>
 

@@ -234,25 +234,14 @@ void TableWriter::narrowIfOneRowFits(RowRequest& request, const Row& before) {
 }
 
 std::optional<Notice> TableWriter::copy(const Row& row) {
-    const bool keyed = identifies(key(), row);
     const bool mayBeThere = found() == Bookkeeping::Found::Rows;
-    if (!keyed && mayBeThere &&
+    if (mayBeThere && !identifies(key(), row) &&
         m_bookkeeping.takeExisting(
             m_stream, m_sql.table(),
             runUnlessDuplicate(Verb::Hash, requestFor(row, false), row).value().first().text(0))) {
         return std::nullopt;
     }
-    std::optional<bool> equal = keyed && mayBeThere ? equalsRowWithKey(row) : std::nullopt;
-    if (!equal) {
-        if (insert(row)) {
-            return std::nullopt;
-        }
-        equal = keyed ? equalsRowWithKey(row) : std::nullopt;
-    }
-    if (!equal) {
-        return notices::rowDuplicate(table(), describe(row));
-    }
-    return *equal ? std::nullopt : std::optional(notices::rowDiffers(table(), describe(row)));
+    return insertUnlessThere(row, mayBeThere);
 }
 
 /// A fetched row. A value that equals the one in `like` but for its type is returned as `like` has it.

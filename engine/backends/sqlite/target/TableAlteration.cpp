@@ -9,7 +9,6 @@
 #include "engine/base/Error.h"
 #include "engine/base/ScratchDatabase.h"
 #include "engine/base/SqlQueries.h"
-#include "engine/base/SqlText.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Storage.h"

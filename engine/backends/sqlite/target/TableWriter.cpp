@@ -256,21 +256,11 @@ std::optional<Notice> TableWriter::copy(const Row& row) {
     if (!keyed && !foundEmpty() && m_bookkeeping.takeExisting(m_stream.id, table(), row)) {
         return std::nullopt;
     }
-    std::optional<bool> equal;
-    if (keyed && !foundEmpty() && !m_sql.keyEnforced()) {
+    const bool lookFirst = keyed && !foundEmpty() && !m_sql.keyEnforced();
+    if (lookFirst) {
         speedUpLookups();
-        equal = equalsRowWithKey(row);
     }
-    if (!equal) {
-        if (insert(row)) {
-            return std::nullopt;
-        }
-        equal = keyed ? equalsRowWithKey(row) : std::nullopt;
-    }
-    if (!equal) {
-        return notices::rowDuplicate(table(), describe(row));
-    }
-    return *equal ? std::nullopt : std::optional(notices::rowDiffers(table(), describe(row)));
+    return insertUnlessThere(row, lookFirst);
 }
 
 void TableWriter::noteExistingRows() {
