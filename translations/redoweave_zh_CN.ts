@@ -532,8 +532,8 @@
         <translation>“%1”是中转，没有可供捕获或应用的数据库。</translation>
     </message>
     <message>
-        <source>Give the node a database (the key &quot;sqlite&quot;), or use another node.</source>
-        <translation>请为该节点指定数据库（键“sqlite”），或改用其他节点。</translation>
+        <source>Give the node a database, or use another node.</source>
+        <translation>请为该节点指定数据库，或改用其他节点。</translation>
     </message>
     <message>
         <source>The queue &quot;%1&quot; is on the node &quot;%2&quot;, not on &quot;%3&quot;.</source>
@@ -6804,7 +6804,7 @@
     </message>
 </context>
 <context>
-    <name>redoweave::ui::Inspector</name>
+    <name>redoweave::ui::InspectorPane</name>
     <message>
         <source>Inspector</source>
         <translation>检查器</translation>

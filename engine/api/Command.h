@@ -5,8 +5,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <variant>
-#include <vector>
 
 /// What a command to an engine consists of. A command is a struct in namespace `command`, listed in
 /// runtime/commands/Commands.h, that has:

@@ -3,7 +3,6 @@
 #include "engine/base/Bytes.h"
 #include "engine/base/Notice.h"
 
-#include <optional>
 #include <variant>
 
 /// Encodes and decodes a record from one list of its members, so that the two directions cannot disagree.

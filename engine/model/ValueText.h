@@ -32,7 +32,7 @@ std::string digitsOf(double real);
 std::optional<std::uint32_t> takeCharacter(std::string_view& text);
 bool isUtf8(std::string_view text);
 
-/// Quotes text as a JSON string. Control characters and line separators are escaped, and invalid UTF-8 becomes U+FFFD.
+/// Quotes text as JSON. Unlike the libraries, escapes all controls and line separators. Invalid UTF-8 becomes U+FFFD.
 std::string jsonString(std::string_view text);
 /// The value of `payload` in a rule or a handler. For a file it is JSON with directory, name and size, kept in `bytes`.
 Value payloadOf(const Message& message, std::string& bytes);

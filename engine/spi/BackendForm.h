@@ -51,6 +51,7 @@ struct BackendForm {
     const char* action = "";  ///< The text of the menu action that goes with the palette's entry.
     const char* shortcut = "";
     std::vector<AddressField> fields;
+    const char* fileFilter = "";   ///< For the dialog that chooses a database file.
     const char* passwordFile = ""; ///< Where the client library looks for a password.
     /// A server's address in short, for the node's card. Empty while none is chosen.
     std::string (*caption)(const std::string& address) = nullptr;

@@ -4,7 +4,7 @@
 #include "ui/inspector/Form.h"
 
 /// Functions that add the inspector's rows to a Form. The rows update themselves from the Workspace, but refer to
-/// elements by name, so Inspector rebuilds them after a rename.
+/// elements by name, so InspectorPane rebuilds them after a rename.
 namespace redoweave::ui {
 
 void addNodeSettings(Form& form, const std::string& node);

@@ -1,5 +1,6 @@
 #include "ui/theme/Dialogs.h"
 
+#include "engine/spi/Backend.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
@@ -60,8 +61,9 @@ void styleDialog(QFileDialog& dialog) {
 }
 
 QString filterOf(FileKind kind) {
+    const auto* files = firstWhere(backends(), [](const Backend* backend) { return backend->kind.isFile; });
     const QStringList filters{
-        Text::tr("Topologies (*.toml)"), Text::tr("SQLite databases (*.db *.sqlite *.sqlite3 *.db3)"),
+        Text::tr("Topologies (*.toml)"), files != nullptr ? Text::tr((*files)->form.fileFilter) : QString(),
         Text::tr("PNG images (*.png)"), Text::tr("SVG drawings (*.svg)"), Text::tr("CSV tables (*.csv)")};
     return filters[static_cast<int>(kind)];
 }

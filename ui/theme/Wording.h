@@ -5,7 +5,6 @@
 
 #include <QCoreApplication>
 
-#include <filesystem>
 #include <functional>
 
 /// Formats states, notices, counts, sizes and durations for display, in the installed language and locale.

@@ -3,7 +3,7 @@
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Palette.h"
 #include "ui/features/trace/HopStrip.h"
-#include "ui/inspector/Inspector.h"
+#include "ui/inspector/InspectorPane.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Widgets.h"
 #include "ui/window/Notifier.h"
@@ -37,7 +37,7 @@ TopologyPage::TopologyPage(Workspace& workspace) : m_canvas(new Canvas(workspace
     auto* drawing = new QWidget;
     row(drawing, 0, 0, {paletteColumn(), {m_canvas, 1}});
     m_down = split("panes/down", Qt::Vertical, drawing, m_panes, {340, 310});
-    m_across = split("panes/across", Qt::Horizontal, m_down, new Inspector(workspace), {900, 310});
+    m_across = split("panes/across", Qt::Horizontal, m_down, new InspectorPane(workspace), {900, 310});
     column(this, 0, 0, {{m_across, 1}, new HopStrip(workspace)});
 
     connect(m_panes, &Panes::enlarged, drawing, &QWidget::setHidden);

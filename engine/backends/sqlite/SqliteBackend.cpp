@@ -89,6 +89,7 @@ std::optional<Notice> validate(const std::string& node, const std::string& addre
 BackendForm form() {
     return {.fields = {{AddressField::Editor::DatabaseFile, "", QT_TRANSLATE_NOOP("Text", "File"),
                         QT_TRANSLATE_NOOP("Text", "SQLite database")}},
+            .fileFilter = QT_TRANSLATE_NOOP("Text", "SQLite databases (*.db *.sqlite *.sqlite3 *.db3)"),
             .captureFlags = {{"switch_to_wal", &CaptureSpec::switchToWal,
                               QT_TRANSLATE_NOOP("Text", "May switch the file to WAL mode"),
                               QT_TRANSLATE_NOOP("Text",

@@ -96,7 +96,7 @@ inline const NoticeKind unknownQueue{"unknown_queue", Nature::Input,
 inline const NoticeKind relayHasNoDatabase{
     "relay_has_no_database", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "\"%1\" is a relay, which has no database to capture from or apply to."),
-    QT_TRANSLATE_NOOP("Engine", "Give the node a database (the key \"sqlite\"), or use another node.")};
+    QT_TRANSLATE_NOOP("Engine", "Give the node a database, or use another node.")};
 inline const NoticeKind foreignQueue{
     "foreign_queue", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "The queue \"%1\" is on the node \"%2\", not on \"%3\"."),

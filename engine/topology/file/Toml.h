@@ -27,7 +27,7 @@ struct TomlValue {
 /// The root table of a file's bytes, or what is wrong with their encoding or syntax.
 std::variant<TomlValue, Problem> parseToml(std::string_view bytes);
 
-/// `text` as a TOML string on one line.
+/// `text` as a TOML string on one line. Stored RuleMarks hash its spelling, so no library's version may decide that.
 std::string tomlString(std::string_view text);
 
 /// `name` as a TOML key: bare where it can be.

@@ -173,8 +173,8 @@ class ConformanceTest : public QObject {
 private slots:
     void initTestCase_data() {
         QTest::addColumn<QString>("backend");
-        for (const auto& [name, create] : m_backends) {
-            QTest::newRow(qPrintable(name)) << name;
+        for (const AddressKind& kind : addressKinds()) { // One that has no entry fails in init().
+            QTest::newRow(kind.key) << QString(kind.key);
         }
     }
 

@@ -1,4 +1,4 @@
-#include "ui/inspector/Inspector.h"
+#include "ui/inspector/InspectorPane.h"
 
 #include "ui/features/check/ProblemOffers.h"
 #include "ui/inspector/CardList.h"
@@ -93,7 +93,7 @@ void reveal(QWidget* editor, const QWidget* within) {
 
 } // namespace
 
-Inspector::Inspector(Workspace& workspace)
+InspectorPane::InspectorPane(Workspace& workspace)
     : m_workspace(workspace), m_icon(new IconLabel("info", &Colors::accent, 28)), m_title(paragraph({}, "title")),
       m_kind(paragraph({}, "muted")), m_notices(new QWidget), m_body(column(nullptr, 0, 0)) {
     setAccessibleName(tr("Inspector"));
@@ -103,11 +103,11 @@ Inspector::Inspector(Workspace& workspace)
     column(m_notices, {14, 6, 14, 12}, 6);
     // The notices go below, so that no field moves when a problem comes or goes.
     column(this, 0, 0, {header, {m_body, 1}, m_notices});
-    connect(&workspace, &Workspace::refreshed, this, &Inspector::refresh);
-    connect(&workspace, &Workspace::fieldWanted, this, &Inspector::showField);
+    connect(&workspace, &Workspace::refreshed, this, &InspectorPane::refresh);
+    connect(&workspace, &Workspace::fieldWanted, this, &InspectorPane::showField);
 }
 
-void Inspector::refresh() {
+void InspectorPane::refresh() {
     m_element = m_workspace.document().soleSelection();
     if (const QStringList now = outline(); now != m_outline) {
         const QList<QScrollArea*> before = m_body->isEmpty() || now.value(0) != m_outline.value(0)
@@ -123,7 +123,7 @@ void Inspector::refresh() {
     showProblems();
 }
 
-QStringList Inspector::outline() const {
+QStringList InspectorPane::outline() const {
     const Topology& topology = m_workspace.topology();
     QStringList parts{toQt(m_element), toQt(topology.file), QString::number(m_workspace.document().selection().size())};
     const Topology& known = m_workspace.monitor().topology();
@@ -146,7 +146,7 @@ QStringList Inspector::outline() const {
     return parts;
 }
 
-void Inspector::rebuild() {
+void InspectorPane::rebuild() {
     const Topology& topology = m_workspace.topology();
     const auto showKind = [this](const QString& icon, const QString& kind) {
         m_icon->setIcon(icon, &Colors::accent);
@@ -155,7 +155,7 @@ void Inspector::rebuild() {
     m_title->setText(breakable(toQt(m_element)));
     if (const NodeSpec* node = named(topology.nodes, m_element)) {
         showKind(iconOf(topology, *node), roleName(roleOf(topology, *node)));
-        addTabs(&Inspector::addNodePages, !node->hasDatabase() || !node->address.text.empty());
+        addTabs(&InspectorPane::addNodePages, !node->hasDatabase() || !node->address.text.empty());
     } else if (const QueueSpec* queue = named(topology.queues, m_element)) {
         showKind("queue", tr("Queue on %1").arg(toQt(queue->node)));
         Form& page = addPage(*m_body, m_workspace);
@@ -163,10 +163,10 @@ void Inspector::rebuild() {
         addQueueSettings(page, m_element);
     } else if (named(topology.clients, m_element) != nullptr) {
         showKind("client", tr("Client"));
-        addTabs(&Inspector::addClientPages, true);
+        addTabs(&InspectorPane::addClientPages, true);
     } else if (named(topology.propagations, m_element) != nullptr) {
         showKind("wire", tr("Propagation"));
-        addTabs(&Inspector::addWirePages, true);
+        addTabs(&InspectorPane::addWirePages, true);
     } else if (isShared(topology, m_element)) {
         if (named(topology.ruleSets, m_element) != nullptr) {
             showKind("rules", tr("Shared rule set"));
@@ -184,7 +184,7 @@ void Inspector::rebuild() {
     }
 }
 
-void Inspector::addNodePages(QTabWidget& tabs) {
+void InspectorPane::addNodePages(QTabWidget& tabs) {
     const std::vector<std::string> applies = namesOn(m_workspace.topology().applies, m_element);
     std::vector<std::string> stages = namesOn(m_workspace.topology().captures, m_element);
     stages.insert(stages.end(), applies.begin(), applies.end());
@@ -199,14 +199,14 @@ void Inspector::addNodePages(QTabWidget& tabs) {
     addNodeStatus(addPage(tabs, tr("Status"), m_workspace), m_element);
 }
 
-void Inspector::addClientPages(QTabWidget& tabs) {
+void InspectorPane::addClientPages(QTabWidget& tabs) {
     Form& settings = addPage(tabs, tr("Settings"), m_workspace);
     addClientStatus(settings, m_element);
     addClientSettings(settings, m_element);
     addRuleSets(addPage(tabs, tr("Rules"), m_workspace), m_element);
 }
 
-void Inspector::addWirePages(QTabWidget& tabs) {
+void InspectorPane::addWirePages(QTabWidget& tabs) {
     Form& settings = addPage(tabs, tr("Settings"), m_workspace);
     addWireStatus(settings, m_element);
     addWireSettings(settings, m_element);
@@ -215,7 +215,7 @@ void Inspector::addWirePages(QTabWidget& tabs) {
     addWireSchedule(addPage(tabs, tr("Schedule"), m_workspace), m_element);
 }
 
-void Inspector::addTabs(void (Inspector::*addPages)(QTabWidget&), bool keepTab) {
+void InspectorPane::addTabs(void (InspectorPane::*addPages)(QTabWidget&), bool keepTab) {
     auto* tabs = new QTabWidget;
     tabs->setObjectName("inspectorTabs");
     m_body->addWidget(tabs);
@@ -230,7 +230,7 @@ void Inspector::addTabs(void (Inspector::*addPages)(QTabWidget&), bool keepTab) 
     connect(tabs, &QTabWidget::tabBarClicked, &m_workspace.checker(), &Checker::recheck);
 }
 
-void Inspector::showProblems() {
+void InspectorPane::showProblems() {
     // Show only one, or they would push the fields out of sight. The Problems pane lists the rest.
     const Problem* pressing = footerProblem(m_workspace, m_element);
     const std::optional<Problem> problem = pressing != nullptr ? std::optional(*pressing) : std::nullopt;
@@ -243,7 +243,7 @@ void Inspector::showProblems() {
     }
 }
 
-void Inspector::showField(const std::string& element, const std::string& key, int item) {
+void InspectorPane::showField(const std::string& element, const std::string& key, int item) {
     m_workspace.document().select({element});
     show();
     refresh();

@@ -15,11 +15,11 @@ class Workspace;
 
 /// The side pane with the selected element's settings, status and first problem, or an overview when no single element
 /// is selected. The Workspace must outlive it.
-class Inspector final : public QWidget {
+class InspectorPane final : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Inspector(Workspace& workspace);
+    explicit InspectorPane(Workspace& workspace);
 
 private:
     void refresh();
@@ -30,7 +30,7 @@ private:
     void addClientPages(QTabWidget& tabs);
     void addWirePages(QTabWidget& tabs);
     /// Builds tabs with `addPages`. With `keepTab`, selects the tab that the user last chose.
-    void addTabs(void (Inspector::*addPages)(QTabWidget&), bool keepTab);
+    void addTabs(void (InspectorPane::*addPages)(QTabWidget&), bool keepTab);
     void showProblems();
     void showField(const std::string& element, const std::string& key, int item);
 
