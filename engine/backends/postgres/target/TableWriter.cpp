@@ -169,8 +169,8 @@ std::optional<Notice> TableWriter::write(const RowChange& change) {
     std::optional<Notice> conflict = this->change(change);
     // A PostgreSQL origin's changes come in order, so this one may be to a row that an earlier one has set aside.
     if (conflict && m_aside && !notices::rowAmbiguous.matches(*conflict)) {
-        sql::Database aside = *std::exchange(m_aside, std::nullopt);
-        for (sql::Statement rows = aside.prepare("SELECT row, moved FROM aside ORDER BY rowid"); rows.step();) {
+        const std::unique_ptr<sql::Database> aside = std::move(m_aside);
+        for (sql::Statement rows = aside->prepare("SELECT row, moved FROM aside ORDER BY rowid"); rows.step();) {
             if (const StoredRow row{std::string(rows.blob(0))}; !insert(row.values())) {
                 setAside(row.values(), rows.integer(1) != 0);
             }
@@ -292,20 +292,20 @@ std::vector<StoredRow> TableWriter::rowsClashingWith(const Row& row) {
 /// The rows are kept in a temporary SQLite table, since only such a table spills to a file.
 void TableWriter::setAside(const Row& row, bool moved) {
     if (!m_aside) {
-        m_aside.emplace().execute("PRAGMA temp_store = FILE; CREATE TEMP TABLE aside(row, moved); BEGIN");
+        m_aside = std::make_unique<sql::Database>();
+        m_aside->execute("PRAGMA temp_store = FILE; CREATE TEMP TABLE aside(row, moved); BEGIN");
     }
     m_aside->cached("INSERT INTO aside VALUES (?, ?)").with(Value::ofBlob(StoredRow::bytesOf(row)), moved).run();
 }
 
 bool TableWriter::takeRowsSetAside() {
-    m_placing.reset();
-    m_placing.swap(m_aside);
+    m_placing = std::move(m_aside);
     m_reached = 0;
-    return m_placing.has_value();
+    return m_placing != nullptr;
 }
 
 std::optional<RowWriter::Collision> TableWriter::placeRows() {
-    sql::Statement rows = m_placing.value().prepare("SELECT rowid, row, moved FROM aside WHERE rowid > ? ORDER BY 1");
+    sql::Statement rows = m_placing->prepare("SELECT rowid, row, moved FROM aside WHERE rowid > ? ORDER BY 1");
     for (rows.with(m_reached); rows.step();) {
         m_reached = rows.integer(0);
         const StoredRow whole{std::string(rows.blob(1))};

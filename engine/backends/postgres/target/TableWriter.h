@@ -36,7 +36,7 @@ public:
     std::optional<bool> equalsRowWithKey(const Row& row) override;
     [[nodiscard]] const TableShape& shape() const override { return m_sql.shape(); }
     [[nodiscard]] const std::vector<std::size_t>& key() const override { return shape().key(); }
-    [[nodiscard]] bool hasWorkLeft() const override { return m_aside.has_value(); }
+    [[nodiscard]] bool hasWorkLeft() const override { return m_aside != nullptr; }
     [[nodiscard]] bool reshapes(const TableShape& /*incoming*/) const override { return true; }
 
     [[nodiscard]] TableSql& sql() { return m_sql; }
@@ -73,9 +73,9 @@ private:
     TableOwners m_owners;
     TableSql m_sql;
     std::optional<Bookkeeping::Found> m_found;
-    std::optional<sql::Database> m_aside;
-    std::optional<sql::Database> m_placing; ///< The rows of the present round.
-    std::int64_t m_reached = 0;             ///< The last of those that has been tried.
+    std::unique_ptr<sql::Database> m_aside;
+    std::unique_ptr<sql::Database> m_placing; ///< The rows of the present round.
+    std::int64_t m_reached = 0;               ///< The last of those that has been tried.
 };
 
 } // namespace redoweave::postgres
