@@ -210,7 +210,7 @@ private slots:
                  "1");
     }
 
-    void aRowThatFailsAnUnvalidatedCheckStopsNoWidening() {
+    void aRowThatWouldNowFailACheckStopsNoWidening() {
         Mixed f(m_cluster, "p>q", "p", "q",
                 "CREATE TABLE t(id int PRIMARY KEY, v text); INSERT INTO t VALUES (1, 'one')");
         QCOMPARE(f.restart(), BarrierOutcome::Reached);

@@ -276,13 +276,15 @@ void Refiller::scrub(const Context& context) {
     try {
         for (const std::string& table : tables) {
             if (const Oid oid = relationNamed(context.connection, table)) {
-                unscrubbed.contains(table) ? replaceFiles(context, table) : freezeRows(context, table);
+                replaceFiles(context, table, unscrubbed.contains(table));
                 SchemaWriter(context).announce(oid, table);
             }
         }
         // This replaces the files and the statistics too, and uses up none of a table's 1,600 column numbers.
         for (const std::string& records : std::exchange(m_hasHidden, false) ? recordTables : Names()) {
-            freezeRows(context, records, "ALTER TABLE " + records + " ALTER record TYPE bytea USING record || ''");
+            const std::string rewrite = "ALTER TABLE " + records + " ALTER record TYPE bytea USING record || ''";
+            context.connection.run(rewrite);
+            freezeRows(context, records, rewrite);
         }
     } catch (const Error& error) {
         throw notices::serverRefused.matches(error.notice()) ? Error(notices::cannotScrub(error.notice().arguments[1]))

@@ -1,6 +1,7 @@
 #include "engine/backends/postgres/target/TableFiles.h"
 
 #include "engine/backends/postgres/CodePage.h"
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/target/DependentViews.h"
 #include "engine/base/SqlQueries.h"
 
@@ -14,12 +15,10 @@ const std::string withLeaves = R"(
     WITH RECURSIVE tree(oid) AS (SELECT to_regclass($1)::oid UNION SELECT inhrelid FROM pg_inherits, tree WHERE inhparent = oid),
         leaf AS (SELECT * FROM pg_class JOIN tree USING (oid) WHERE relkind = 'r') )";
 
-/// Why rows cannot be written again: subscribers other than the publications like $2 would get them, or they may fail
-/// a check that they have never had to meet.
-constexpr const char* obstacles = R"(
+/// The publications that have a leaf, other than those like $2.
+constexpr const char* publications = R"(
     SELECT FROM pg_publication, pg_get_publication_tables(pubname) published, leaf WHERE pubname NOT LIKE $2
-        AND published.relid IN (leaf.oid, pg_partition_root(leaf.oid))
-    UNION ALL SELECT FROM pg_constraint JOIN leaf ON conrelid = leaf.oid WHERE contype IN ('c', 'n') AND NOT convalidated)";
+        AND published.relid IN (leaf.oid, pg_partition_root(leaf.oid)))";
 
 /// What would act on rows that a replica writes: each with its table, and the clauses that turn it off and on.
 constexpr const char* hooks = R"(
@@ -28,6 +27,42 @@ constexpr const char* hooks = R"(
         UNION ALL SELECT ev_class, ev_enabled, format('RULE %I', rulename) FROM pg_rewrite) h(oid, fires, hook) USING (oid)
     WHERE fires IN ('A', 'R')
     UNION ALL SELECT oid, 'NO FORCE ROW LEVEL SECURITY', 'FORCE ROW LEVEL SECURITY' FROM leaf WHERE relforcerowsecurity)";
+
+/// Only COPY writes frozen rows, and only to files that its own subtransaction has made. So the rows wait here
+/// meanwhile.
+void copyFrozen(Connection& connection, const std::string& table, const std::string& rewrite) {
+    const QueryResult switches = connection.run(withLeaves + hooks, {table});
+    for (const ResultRow& hook : switches) {
+        connection.run(fmt::format("ALTER TABLE ONLY {} {}", hook.view(0), hook.view(1)));
+    }
+    bool truncated = true;
+    sql::Database spool;
+    spool.execute("PRAGMA temp_store = FILE; CREATE TEMP TABLE piece(leaf, lines)");
+    for (const ResultRow& leaf : connection.run(withLeaves + "SELECT oid::regclass FROM leaf", {table})) {
+        connection.script("COPY " + leaf.text(0) + " TO STDOUT");
+        std::string decoded;
+        while (connection.copying()) {
+            std::string lines;
+            for (std::optional<std::string_view> line; lines.size() < bytesPerCopy && (line = connection.receive());) {
+                lines += connection.codePage().decoded(*line, decoded);
+            }
+            sql::runCached(spool, "INSERT INTO piece VALUES (?, ?)", leaf.view(0), lines);
+        }
+        if (!connection.tryRun("TRUNCATE ONLY " + leaf.text(0))) { // As under a foreign key.
+            connection.run("DELETE FROM ONLY " + leaf.text(0));
+            truncated = false;
+        }
+    }
+    connection.script(truncated ? "" : rewrite);
+    for (sql::Statement piece = spool.prepare("SELECT * FROM piece"); piece.step();) {
+        connection.copyAsync(fmt::format("COPY {} FROM STDIN (FREEZE)", piece.text(0)), piece.text(1),
+                             [](const auto& outcome) { outcome(); });
+    }
+    connection.awaitAsync();
+    for (const ResultRow& hook : switches) {
+        connection.run(fmt::format("ALTER TABLE ONLY {} {}", hook.view(0), hook.view(2)));
+    }
+}
 
 } // namespace
 
@@ -45,55 +80,28 @@ std::optional<std::string> rewrittenSince(Connection& connection, const ResultRo
     return table.empty() ? std::nullopt : std::optional(quotedName(table.first().text(0), table.first().text(1)));
 }
 
-/// Only COPY writes frozen rows, and only to files that its own transaction has made. So the rows wait here meanwhile.
-void freezeRows(const SchemaWriter::Context& context, const std::string& table, const std::string& rewrite) {
+bool freezeRows(const SchemaWriter::Context& context, const std::string& table, const std::string& rewrite) {
     Connection& connection = context.connection;
     connection.run("LOCK " + table);
-    if (!connection.run(withLeaves + obstacles, {table, context.captured ? "redoweave\\_%" : ""}).empty()) {
-        connection.script(rewrite);
-        return;
-    }
-    const QueryResult switches = connection.run(withLeaves + hooks, {table});
-    for (const ResultRow& hook : switches) {
-        connection.run(fmt::format("ALTER TABLE ONLY {} {}", hook.view(0), hook.view(1)));
-    }
-    sql::Database spool;
-    spool.execute("PRAGMA temp_store = FILE; CREATE TEMP TABLE piece(leaf, lines)");
-    for (const ResultRow& leaf : connection.run(withLeaves + "SELECT oid::regclass FROM leaf", {table})) {
-        connection.script("COPY " + leaf.text(0) + " TO STDOUT");
-        std::string decoded;
-        while (connection.copying()) {
-            std::string lines;
-            for (std::optional<std::string_view> line; lines.size() < bytesPerCopy && (line = connection.receive());) {
-                lines += connection.codePage().decoded(*line, decoded);
-            }
-            sql::runCached(spool, "INSERT INTO piece VALUES (?, ?)", leaf.view(0), lines);
-        }
-        if (!connection.tryRun("TRUNCATE ONLY " + leaf.text(0))) { // As under a foreign key.
-            connection.run("DELETE FROM ONLY " + leaf.text(0));
-        }
-    }
-    connection.script(rewrite);
-    for (sql::Statement piece = spool.prepare("SELECT * FROM piece"); piece.step();) {
-        connection.copyAsync(fmt::format("COPY {} FROM STDIN (FREEZE)", piece.text(0)), piece.text(1),
-                             [](const auto& outcome) { outcome(); });
-    }
-    connection.awaitAsync();
-    for (const ResultRow& hook : switches) {
-        connection.run(fmt::format("ALTER TABLE ONLY {} {}", hook.view(0), hook.view(2)));
-    }
+    return connection.run(withLeaves + publications, {table, context.captured ? "redoweave\\_%" : ""}).empty() &&
+           runsWithout(notices::serverRefused,
+                       [&] { connection.atomically([&] { copyFrozen(connection, table, rewrite); }); });
 }
 
-void replaceFiles(const SchemaWriter::Context& context, const std::string& table) {
+void replaceFiles(const SchemaWriter::Context& context, const std::string& table, bool scrubs) {
     Connection& connection = context.connection;
     const std::string root =
         connection.run("SELECT coalesce(pg_partition_root($1::regclass), $1)", {table}).first().text(0);
     // A volatile default makes ALTER TABLE write new files, and check no foreign key. CLUSTER and VACUUM FULL would
     // copy the deleted rows that any snapshot may still see.
-    freezeRows(context, root,
-               fmt::format("ALTER TABLE {0} ADD _redoweave_scrub boolean DEFAULT random() < 0;"
-                           "ALTER TABLE {0} DROP _redoweave_scrub",
-                           root));
+    const std::string rewrite = fmt::format(
+        "ALTER TABLE {0} ADD _redoweave_scrub boolean DEFAULT random() < 0; ALTER TABLE {0} DROP _redoweave_scrub",
+        root);
+    const bool frozen = freezeRows(context, root, rewrite);
+    if (!scrubs) {
+        return;
+    }
+    connection.script(frozen ? "" : rewrite);
     connection.run("ANALYZE " + root);
     // ANALYZE leaves the old statistics where it has nothing to sample. Setting a column's type removes them.
     const QueryResult stale = connection.run(R"(
