@@ -109,10 +109,14 @@ public:
         for (std::size_t i = 0; i < m_sample.columns.size() && !m_values.empty(); ++i) {
             addValuesOf(i, found);
         }
-        if (!m_columns.empty() && !m_itself) {
-            const ProtectedTable vanished = withVanishedColumns(m_original, m_columns);
-            std::ranges::move(borrowingsFromVanished(vanished, m_sample.filledColumns()), std::back_inserter(found));
+        ProtectedTable vanished = withVanishedColumns(
+            m_original, m_columns.empty() || m_itself ? columnNamesOf(m_original.table) : m_columns);
+        for (const std::string& column : m_original.onceFilled) {
+            if (complete && !m_filled.contains(column) && (m_columns.empty() || contains(m_columns, column))) {
+                vanished.hidden.columns.insert(column);
+            }
         }
+        std::ranges::move(borrowingsFromVanished(vanished, m_sample.filledColumns()), std::back_inserter(found));
         return found;
     }
 
@@ -169,11 +173,14 @@ bool overlaps(const ChangeSample& sample, std::size_t column, std::size_t hidden
     std::size_t wholes = 0;
     std::size_t parts = 0;
     for (const ChangeSample::Change& change : sample.changes) {
-        const Value& secret = change.after.values()[hidden];
+        // One update may move the value, and clear or overwrite the original.
+        const Row& before = change.before.values();
+        const Value& secret =
+            !before.empty() && isDistinctive(before[hidden]) ? before[hidden] : change.after.values()[hidden];
         const std::string value = writtenTo(sample, change, column);
         const std::string form = value.empty() || !isDistinctive(secret) ? std::string() : comparableFormOf(secret);
         written += value.empty() ? 0U : 1U;
-        if (!form.empty() && !(change.before.values().empty() && recursByChance(sample.columns[hidden], form))) {
+        if (!form.empty() && !(before.empty() && recursByChance(sample.columns[hidden], form))) {
             wholes += value.find(form) != std::string::npos ? 1U : 0U;
             parts += value.size() < form.size() && form.find(value) != std::string::npos ? 1U : 0U;
         }
@@ -266,7 +273,7 @@ Borrowing borrowingOfRows(const SchemaObject& original, const DownstreamRules::H
 std::vector<Borrowing> borrowingsByName(const SchemaObject& table, const std::vector<ProtectedTable>& originals,
                                         const std::vector<SchemaObject>& present) {
     std::vector<Borrowing> found;
-    for (const auto& [original, hidden] : originals) {
+    for (const auto& [original, hidden, onceFilled] : originals) {
         const bool replaced =
             named(present, original.name) == nullptr && resembles(table, original) && resembles(original, table);
         const bool inherits = !hidden.columns.empty() && beginsWithColumnsOf(table, original);

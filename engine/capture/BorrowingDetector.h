@@ -12,6 +12,8 @@ namespace redoweave {
 struct ProtectedTable {
     SchemaObject table;
     DownstreamRules::Hidden hidden;
+    std::set<std::string>
+        onceFilled; ///< The hidden columns that have had values, if the source shows only its present.
 };
 
 /// A value that more rows have is a category, such as a status, and no secret of any one of them.

@@ -30,7 +30,7 @@ HiddenValueScanner::HiddenValueScanner(const std::vector<ProtectedTable>& origin
     m_values.execute(R"(PRAGMA temp_store = FILE; PRAGMA temp.journal_mode = OFF; BEGIN;
         CREATE TEMP TABLE met(hash, hidden); CREATE TEMP TABLE rare(hash, hidden, PRIMARY KEY (hash, hidden)) WITHOUT ROWID)");
     sql::Statement insert = m_values.prepare("INSERT INTO met VALUES (?, ?)");
-    for (const auto& [table, hidden] : originals) {
+    for (const auto& [table, hidden, onceFilled] : originals) {
         std::map<std::string, std::size_t> indexes;
         for (const auto& [column, names] : hidden.columnNames) {
             if (hidden.table || hidden.columns.contains(column)) {

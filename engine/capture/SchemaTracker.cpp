@@ -50,7 +50,7 @@ std::vector<ProtectedTable> SchemaTracker::originals() const {
         if (DownstreamRules::Hidden hidden =
                 isPlainTable(table) ? m_downstream->hiddenOf(table) : DownstreamRules::Hidden();
             hidden.anything() || hidden.renamed) {
-            found.push_back({std::move(table), std::move(hidden)});
+            found.push_back({std::move(table), hidden, m_identities.onceFilled(hidden)});
         }
     }
     return found;
@@ -60,6 +60,7 @@ void SchemaTracker::readDefinitions() {
     m_definitions = m_downstream->empty() ? std::vector<SchemaObject>() : m_source.definitions();
     m_indexesStale = true;
     m_scanner.reset();
+    m_unfilled.clear();
 }
 
 void SchemaTracker::caughtUp() {
@@ -182,7 +183,7 @@ void SchemaTracker::noteDepartures() {
 void SchemaTracker::noteScratchTables() {
     const std::vector<ProtectedTable> all = originals();
     for (const SchemaObject& table : all.empty() ? std::vector<SchemaObject>() : m_definitions) {
-        for (const auto& [original, hidden] : all) {
+        for (const auto& [original, hidden, onceFilled] : all) {
             if (isPlainTable(table) && hidden.anything() && table.name != original.name &&
                 table.columns.size() >= original.columns.size() && resembles(original, table) &&
                 isScratchTableOf(table, original)) {
@@ -304,7 +305,26 @@ HiddenValueScanner& SchemaTracker::scanner() {
     return m_scanner ? *m_scanner : m_scanner.emplace(originalsSinceBegin(), m_source);
 }
 
+void SchemaTracker::noteFilledColumns(const RowChange& change) {
+    const auto [unfilled, isNew] = m_unfilled.try_emplace(change.table->id());
+    if (const SchemaObject* table = isNew ? named(m_definitions, change.table->name()) : nullptr;
+        table != nullptr && table->native) {
+        unfilled->second = m_downstream->hiddenOf(m_identities.stamped(*table)).columns;
+    }
+    std::erase_if(unfilled->second, [&](const std::string& column) {
+        const std::optional<std::size_t> index = sql::indexIn(change.table->columns(), column);
+        const bool filled = index && isDistinctive(change.after[*index]);
+        if (filled) {
+            m_identities.noteFilled(change.table->name(), column);
+        }
+        return filled;
+    });
+}
+
 void SchemaTracker::add(const RowChange& change) {
+    if (!m_definitions.empty() && !change.after.empty()) {
+        noteFilledColumns(change);
+    }
     if (m_indexesStale) {
         sendReviewedIndexes();
     }

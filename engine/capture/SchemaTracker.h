@@ -58,6 +58,7 @@ private:
     void readDefinitions();
     void noteDepartures();
     void noteBorrowingsOf(const SchemaChange& creation);
+    void noteFilledColumns(const RowChange& change);
     [[nodiscard]] bool isWorthSearching(const RowChange& change);
     [[nodiscard]] std::vector<ProtectedTable> originalsSinceBegin() const;
     HiddenValueScanner& scanner();
@@ -83,6 +84,8 @@ private:
     std::vector<Notice> m_remarks;
     std::uint64_t m_reviews = 0;
     std::optional<HiddenValueScanner> m_scanner; ///< Made when a scan first needs it, and anew after a schema change.
+    std::map<std::uint64_t, std::set<std::string>>
+        m_unfilled; ///< By shape, a server's hidden columns with no value yet.
 
     /// A server sends each schema change alone, so a table that it has dropped stays an original until the next look.
     std::vector<ProtectedTable> m_departed;

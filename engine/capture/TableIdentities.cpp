@@ -223,13 +223,19 @@ void TableIdentities::alter(const SchemaChange& change, const DownstreamRules& d
                    downstream.knowsTable(bare, isScratchTableOf(before, after)));
     }
     std::vector<std::string> added;
+    std::vector<std::string> unsearched; // A new type's USING clause can fill a column from any other.
     for (std::size_t i = 0; i < after.columns.size(); ++i) {
         const std::string& name = after.columns[i].name;
         if (!change.columnSources[i]) {
             added.push_back(name);
             continue;
         }
-        const std::string& old = before.columns[*change.columnSources[i]].name;
+        const Column& source = before.columns[*change.columnSources[i]];
+        const std::string& old = source.name;
+        if (change.needsCopy && after.native &&
+            before.columns[*change.columnSources[i]].type != after.columns[i].type) {
+            unsearched.push_back(name);
+        }
         std::vector<std::string> names = before.ancestry.formerNamesOf(old);
         noteRename(names, old, name, old != name && downstream.knowsColumn(old));
         if (!names.empty()) {
@@ -253,8 +259,9 @@ void TableIdentities::alter(const SchemaChange& change, const DownstreamRules& d
         followAlteration(change, *columns);
         std::erase(*columns, "");
     }
-    if (!added.empty() && !downstream.empty() && after.owner.empty()) {
-        young.columns.insert(young.columns.end(), added.begin(), added.end());
+    appendAllOnce(unsearched, added);
+    if (!unsearched.empty() && !downstream.empty() && after.owner.empty()) {
+        appendAllOnce(young.columns, unsearched);
         young.searchesLeft = UnsearchedColumns().searchesLeft;
         young.wasNew = young.empty;
     }
@@ -264,9 +271,25 @@ void TableIdentities::alter(const SchemaChange& change, const DownstreamRules& d
     setUnsearched(after.name, std::move(young));
 }
 
+void TableIdentities::noteFilled(const std::string& table, const std::string& column) {
+    m_generation += m_guards.insert({{}, table, column}).second ? 1U : 0U;
+}
+
+std::set<std::string> TableIdentities::onceFilled(const DownstreamRules::Hidden& hidden) const {
+    std::set<std::string> columns = hidden.columns;
+    std::erase_if(columns, [&](const std::string& column) {
+        return std::ranges::none_of(m_guards, [&](const DownstreamRules::Guard& filled) {
+            return filled.element.empty() && contains(hidden.names, filled.table) &&
+                   contains(hidden.columnNames.at(column), filled.column);
+        });
+    });
+    return columns;
+}
+
 std::vector<DownstreamRules::Guard> TableIdentities::lostAmong(const std::map<DownstreamRules::Guard, bool>& guards) {
-    m_generation +=
-        std::erase_if(m_guards, [&](const DownstreamRules::Guard& guard) { return !guards.contains(guard); });
+    m_generation += std::erase_if(m_guards, [&](const DownstreamRules::Guard& guard) {
+        return !guard.element.empty() && !guards.contains(guard);
+    });
     std::vector<DownstreamRules::Guard> lost;
     for (const auto& [guard, matches] : guards) {
         if (matches) {

@@ -33,6 +33,13 @@ private slots:
         add("moved across", "ALTER TABLE pet ADD tax text; UPDATE pet SET tax = (SELECT max(ssn) FROM person); ALTER "
                             "TABLE person DROP ssn");
         add("moved and blanked", ident.arg("ssn") + "UPDATE person SET ssn = NULL");
+        add("moved within its row", "ALTER TABLE person ADD tax text; UPDATE person SET tax = ssn, ssn = NULL");
+        add("some moved within their rows",
+            "ALTER TABLE person ADD tax text; UPDATE person SET tax = ssn, ssn = 'it has moved' WHERE id > 90");
+        add("moved out and blanked", ident.arg("tax") + "UPDATE person SET ssn = NULL");
+        add("moved out and deleted", ident.arg("tax") + "DELETE FROM person");
+        add("moved out and truncated", ident.arg("tax") + "TRUNCATE person", "p");
+        add("computed for a new type", "ALTER TABLE person ALTER name TYPE varchar(40) USING ssn", "p");
         add("swapped",
             "CREATE TABLE other(id int PRIMARY KEY, name text, tax text); INSERT INTO other SELECT * FROM person; "
             "DROP TABLE person; ALTER TABLE other RENAME TO person");
@@ -162,6 +169,15 @@ private slots:
               "ALL SELECT i + 1 FROM n WHERE i < 600) INSERT INTO town SELECT i, coalesce((SELECT ssn FROM person "
               "WHERE id > 1 AND id * 100 = i), 'town ' || i), 123000 + i FROM n");
         QCOMPARE(f.difference("SELECT * FROM town", "a", "b"), "");
+    }
+
+    void aHiddenColumnThatNeverHadValuesHasLostNone() {
+        Mixed f(m_cluster, "p>b", "p", "b",
+                "CREATE TABLE person(id int PRIMARY KEY, ssn text); INSERT INTO person VALUES (1)");
+        f.set("p_capture", masking);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("p", "ALTER TABLE person ADD motto text; UPDATE person SET motto = 'a long motto'");
+        QCOMPARE(f.difference("SELECT id, motto FROM person", "p", "b"), "");
     }
 
     void aSmallNumberThatIsCopiedStopsItsElement() {
