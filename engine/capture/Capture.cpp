@@ -162,8 +162,8 @@ ChunkWriter Capture::newWriter(const std::function<void(const Chunk&)>& observer
 }
 
 void Capture::commit(std::uint64_t transactions, std::map<std::string, std::uint64_t> servedCopies) {
-    m_lane.commit(
-        {m_source->checkpoint(), m_source->encoding(), transactions, std::move(servedCopies), m_source->mark()});
+    m_lane.commit({m_source->checkpoint(), m_source->inner().encoding(), transactions, std::move(servedCopies),
+                   m_source->inner().mark()});
     m_source->committed();
 }
 
@@ -300,7 +300,7 @@ bool Capture::serveCopies() {
             }
         }
         beginLook();
-        if (m_source->beginSnapshot()) {
+        if (m_source->inner().beginSnapshot()) {
             for (m_midLook = true; m_source && m_midLook;) {
                 mine();
             }
@@ -322,7 +322,7 @@ void Capture::copy(const std::vector<std::string>& tables, const std::map<std::s
         progress = {header.copy->table, progress.messages + header.messages, header.copy->permille / 1000.0};
         showCopy(progress);
     });
-    const TransactionHeader header{.time = now(), .copied = true, .applied = m_source->applied()};
+    const TransactionHeader header{.time = now(), .copied = true, .applied = m_source->inner().applied()};
     writer.beginCopy(header, requests);
     ChangeSink& sink = m_filter.before(writer);
     sink.begin(header);
@@ -371,7 +371,7 @@ void Capture::serveRead(const ReadRequest& request) {
         }
         beginLook();
         // Only a server's snapshot throws here, and the server keeps the log.
-        releasingOnFailure([&] { copier = request.read ? source().exportSnapshot(checkPatience) : nullptr; });
+        releasingOnFailure([&] { copier = request.read ? source().inner().exportSnapshot(checkPatience) : nullptr; });
         taken = true;
         if (copier || request.looks) {
             m_midLook = m_source != nullptr;
@@ -383,7 +383,7 @@ void Capture::serveRead(const ReadRequest& request) {
         scn = m_lane.totals().scn;
         copier = copier ? source().stamping(copier) : copier;
         if (request.read && !copier && m_source) {
-            copier = m_source->minedSnapshot();
+            copier = m_source->stamping(m_source->inner().minedSnapshot());
         }
         if (request.read && !copier) {
             request.read([&](const std::vector<std::string>& tables, ChangeSink& sink,

@@ -54,14 +54,14 @@ Source::Mined TrackedSource::mine(ChangeSink& sink) {
     if (const auto downstream = m_downstream(); !m_isNew && downstream != m_adopted) {
         m_adopted = downstream;
         if (const std::vector<SchemaChange> changes = m_tracker.adopt(downstream); !changes.empty()) {
-            sink.begin({.time = m_context.clock.now(), .applied = applied()});
+            sink.begin({.time = m_context.clock.now(), .applied = m_source->applied()});
             for (const SchemaChange& change : changes) {
                 sink.add(change);
             }
             sink.end();
         }
     }
-    Mined mined = m_source->mine(m_tracker.before(sink, SchemaTracker::Input::Changes));
+    Source::Mined mined = m_source->mine(m_tracker.before(sink, SchemaTracker::Input::Changes));
     if (std::exchange(m_isNew, false)) { // Only now does the source know its tables, and no target has any yet.
         m_tracker.adopt(m_adopted = m_downstream());
         m_tracker.noteScratchTables();
@@ -104,17 +104,17 @@ void TrackedSource::publish() {
     }
 }
 
-Source::Copier TrackedSource::stamping(Copier copier) const {
+Source::Copier TrackedSource::stamping(Source::Copier copier) const {
     if (!copier || m_identities.ancestries().empty()) {
         return copier;
     }
     return [copier = std::move(copier), identities = m_identities](
-               const std::vector<std::string>& tables, ChangeSink& sink, const CopyObserver& observer,
+               const std::vector<std::string>& tables, ChangeSink& sink, const Source::CopyObserver& observer,
                const KeyRanges& ranges) { copier(tables, AncestryStamper(identities).before(sink), observer, ranges); };
 }
 
 std::vector<std::string> TrackedSource::copy(const std::vector<std::string>& tables, ChangeSink& sink,
-                                             const CopyObserver& observer) {
+                                             const Source::CopyObserver& observer) {
     if (!m_adopted) {
         m_tracker.adopt(m_adopted = m_downstream());
     }

@@ -6,31 +6,23 @@ namespace redoweave {
 
 /// Wraps any Source in a SchemaTracker, so that all its LCRs carry their tables' ancestries. It prefixes the inner
 /// checkpoint with the TableIdentities, so that one commit of the lane stores both. Used by one thread at a time.
-class TrackedSource final : public Source {
+class TrackedSource {
 public:
     /// `protection` gives the rules as they are now. They may change while the capture runs.
     TrackedSource(const SourceFactory& open, SourceContext context,
                   std::function<std::shared_ptr<const DownstreamRules>()> downstream);
 
     [[nodiscard]] SchemaTracker& tracker() { return m_tracker; }
+    /// The wrapped source. Mine, copy and checkpoint only through the functions below, which act as Source's do.
+    [[nodiscard]] Source& inner() { return *m_source; }
 
-    Mined mine(ChangeSink& sink) override;
-    std::string checkpoint() override;
-    void committed() override;
-    bool beginSnapshot() override { return m_source->beginSnapshot(); }
-    /// The copier's LCRs have no ancestries yet. Pass it to stamping() once the log has been mined up to its snapshot.
-    Copier exportSnapshot(const std::function<void()>& checkInterrupt) override {
-        return m_source->exportSnapshot(checkInterrupt);
-    }
-    [[nodiscard]] Copier stamping(Copier copier) const;
-    Copier minedSnapshot() override { return stamping(m_source->minedSnapshot()); }
+    Source::Mined mine(ChangeSink& sink);
+    std::string checkpoint();
+    void committed();
+    /// The LCRs of an inner copier have no ancestries yet. Pass it here once the log has been mined up to its snapshot.
+    [[nodiscard]] Source::Copier stamping(Source::Copier copier) const;
     std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
-                                  const CopyObserver& observer) override;
-    [[nodiscard]] std::vector<SchemaObject> definitions() const override { return m_source->definitions(); }
-    bool peek(const std::string& table, const RowVisitor& visit) override { return m_source->peek(table, visit); }
-    [[nodiscard]] std::string encoding() const override { return m_source->encoding(); }
-    [[nodiscard]] std::uint64_t mark() const override { return m_source->mark(); }
-    [[nodiscard]] std::map<StreamId, Scn> applied() const override { return m_source->applied(); }
+                                  const Source::CopyObserver& observer);
 
 private:
     void publish();
