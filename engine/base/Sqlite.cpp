@@ -114,6 +114,10 @@ std::optional<std::size_t> indexIn(const std::vector<std::string>& names, std::s
     return indexWhere(names, [&](const std::string& other) { return sameName(other, name); });
 }
 
+void addNames(std::vector<std::string>& names, const std::vector<std::string>& more) {
+    std::ranges::copy_if(more, std::back_inserter(names), [&](const auto& name) { return !isAmong(name, names); });
+}
+
 Value valueOf(sqlite3_value* value) {
     switch (sqlite3_value_type(value)) {
     case SQLITE_INTEGER:

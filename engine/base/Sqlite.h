@@ -30,6 +30,9 @@ inline bool isAmong(std::string_view name, const std::vector<std::string>& names
     return indexIn(names, name).has_value();
 }
 
+/// Appends each of `more` that is not among `names` yet.
+void addNames(std::vector<std::string>& names, const std::vector<std::string>& more);
+
 /// Reads an argument of an SQL function.
 Value valueOf(sqlite3_value* value);
 

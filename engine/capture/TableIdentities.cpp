@@ -75,8 +75,7 @@ void members(auto& io, DownstreamRules::Guard& guard) {
 }
 
 void TableIdentities::UnsearchedColumns::beginScan(Time now) {
-    const auto isNew = [this](const std::string& column) { return !sql::isAmong(column, scanned); };
-    std::ranges::copy_if(columns, std::back_inserter(scanned), isNew);
+    sql::addNames(scanned, columns);
     scannedUntil = now + scanLength;
     wasNew = wasNew || empty;
 }

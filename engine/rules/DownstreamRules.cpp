@@ -8,10 +8,6 @@
 namespace redoweave {
 namespace {
 
-void addOnce(std::vector<std::string>& names, const std::vector<std::string>& more) {
-    std::ranges::copy_if(more, std::back_inserter(names), [&](const auto& name) { return !sql::isAmong(name, names); });
-}
-
 bool hasColumn(const SchemaObject& table, const std::string& pattern) {
     const auto fits = [&](const std::string& name) { return sql::fits(name, pattern); };
     return std::ranges::any_of(table.columns, [&](const Column& column) {
@@ -79,9 +75,9 @@ bool DownstreamRules::knowsColumn(const std::string& column) const {
 
 DownstreamRules::Hidden DownstreamRules::hiddenOf(const SchemaObject& table) const {
     Hidden hidden{.names = {table.name}};
-    addOnce(hidden.names, table.ancestry.formerNames);
+    sql::addNames(hidden.names, table.ancestry.formerNames);
     for (const Column& column : table.columns) {
-        addOnce(hidden.columnNames[column.name] = {column.name}, table.ancestry.formerNamesOf(column.name));
+        sql::addNames(hidden.columnNames[column.name] = {column.name}, table.ancestry.formerNamesOf(column.name));
     }
     for (const std::vector<ElementRules>& route : m_routes) {
         std::vector<DeliveredTable> reached = deliveriesOf({}, m_origin, table);
@@ -92,13 +88,13 @@ DownstreamRules::Hidden DownstreamRules::hiddenOf(const SchemaObject& table) con
             hidden.table = hidden.table || excluded;
             hidden.unlisted = hidden.unlisted || (reached.empty() && !excluded);
             for (const DeliveredTable& delivery : reached) {
-                addOnce(hidden.names, {delivery.table.name});
+                sql::addNames(hidden.names, {delivery.table.name});
                 hidden.renamed = hidden.renamed || delivery.table.bare() != TableName(table).bare();
                 hidden.rows = hidden.rows || !delivery.conditions.empty();
                 std::vector<std::string> lost = columnNamesOf(table);
                 for (const auto& [name, column] : delivery.columns) {
                     if (!column.source.empty() && column.recipe.empty()) {
-                        addOnce(hidden.columnNames[column.source], {name});
+                        sql::addNames(hidden.columnNames[column.source], {name});
                         std::erase(lost, column.source);
                     }
                 }

@@ -11,12 +11,6 @@
 namespace redoweave {
 namespace {
 
-void addOnce(std::vector<std::string>& names, const std::string& name) {
-    if (!sql::isAmong(name, names)) {
-        names.push_back(name);
-    }
-}
-
 std::vector<const DeliveredTable*> leadingTo(const std::vector<DeliveredTable>& deliveries, const std::string& table) {
     std::vector<const DeliveredTable*> found;
     for (const DeliveredTable& delivery : deliveries) {
@@ -42,17 +36,17 @@ std::string typeIn(const ColumnTypes& types, const std::string& table, const std
 void compareColumns(const DeliveredTable& old, const DeliveredTable& now, OutdatedTable& outdated) {
     for (const auto& [name, column] : old.columns) {
         if (const auto next = now.columns.find(name); next == now.columns.end()) {
-            addOnce(outdated.dropped, name);
+            sql::addNames(outdated.dropped, {name});
         } else if (next->second != column) {
-            addOnce(next->second.recipe.empty() && next->second.source == column.source ? outdated.revealed
-                                                                                        : outdated.masked,
-                    name);
+            sql::addNames(next->second.recipe.empty() && next->second.source == column.source ? outdated.revealed
+                                                                                              : outdated.masked,
+                          {name});
         }
     }
     for (const auto& [name, column] : now.columns) {
         std::erase(outdated.dropped, name);
         if (!old.columns.contains(name)) {
-            addOnce(outdated.revealed, name);
+            sql::addNames(outdated.revealed, {name});
         }
     }
 }
@@ -121,7 +115,7 @@ std::vector<OutdatedTable> outdatedBy(const DeliverySettings& before, const Deli
                 compareColumns(old, next, entry);
                 for (const auto& [name, column] : next.columns) {
                     if (typeIn(before.columnTypes, entry.table, name) != typeIn(now.columnTypes, entry.table, name)) {
-                        addOnce(entry.retyped, name);
+                        sql::addNames(entry.retyped, {name});
                     }
                 }
             }

@@ -34,10 +34,6 @@ inline Problem problemAt(const std::string& element, const std::string& key, Not
     return {severity, std::move(notice), key};
 }
 
-inline void addOnce(Problems& problems, const Problem& problem) {
-    appendOnce(problems, problem);
-}
-
 /// Sorts by line number, keeping the order of the problems on one line.
 inline void sortByLine(Problems& problems) {
     std::ranges::stable_sort(problems, {}, &Problem::line);

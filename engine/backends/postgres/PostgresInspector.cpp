@@ -7,6 +7,7 @@
 #include "engine/backends/postgres/Values.h"
 #include "engine/backends/postgres/WriterProtection.h"
 #include "engine/backends/postgres/target/SqlHandler.h"
+#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/topology/StateFolder.h"
@@ -26,7 +27,7 @@ void report(const std::string& element, const std::vector<Notice>& needs, Proble
         const char* key = identity                               ? "set_replica_identity"
                           : notices::typeUnknown.matches(notice) ? "column_types"
                                                                  : "";
-        addOnce(found, problemAt(element, key, notice));
+        appendOnce(found, problemAt(element, key, notice));
     }
 }
 

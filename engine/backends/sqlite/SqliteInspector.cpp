@@ -5,6 +5,7 @@
 #include "engine/backends/sqlite/target/CreatedObjects.h"
 #include "engine/backends/sqlite/target/WorkingSchema.h"
 #include "engine/base/Error.h"
+#include "engine/base/Lists.h"
 #include "engine/base/SqlQueries.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Servers.h"
@@ -134,7 +135,7 @@ void SqliteInspector::checkTables(const std::string& /*location*/, const ApplySp
     for (const auto& [table, types] : apply.columnTypes) {
         for (const auto& [column, type] : types) {
             if (!isColumnType(type)) {
-                addOnce(found, problemAt(apply.name, "column_types", notices::typeUnknown(table, column, type)));
+                appendOnce(found, problemAt(apply.name, "column_types", notices::typeUnknown(table, column, type)));
             }
         }
     }

@@ -1,3 +1,4 @@
+#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/features/check/TableFlow.h"
@@ -40,8 +41,8 @@ void checkArrivals(const RouteGraph& graph, const TableFlow& flow, const Summari
                 const CaptureSpec& capture = *arrival.leg->capture;
                 if (arrival.table->byIdentity && !capture.setReplicaIdentity && arrival.table->updates &&
                     !arrival.table->unlogged.empty() && graph.leads(apply.node, capture.node)) {
-                    addOnce(found, problemAt(capture.name, "set_replica_identity",
-                                             notices::cycleNeedsOldValues(arrival.source->name(), capture.name)));
+                    appendOnce(found, problemAt(capture.name, "set_replica_identity",
+                                                notices::cycleNeedsOldValues(arrival.source->name(), capture.name)));
                 }
             }
         }

@@ -42,8 +42,7 @@ void checkHandler(const ConflictHandler& handler, const Location& place, const A
         tables.insert(arrival->table->name());
         if (isFor(handler, *arrival->table)) {
             checkOnTable(handler, place, *arrival, found);
-            std::ranges::copy_if(arrival->table->shape.columns(), std::back_inserter(columns),
-                                 [&](const std::string& name) { return !sql::isAmong(name, columns); });
+            sql::addNames(columns, arrival->table->shape.columns());
         }
     }
     const std::string shown = handler.table.empty() ? "*" : handler.table;

@@ -68,8 +68,7 @@ std::optional<std::size_t> RowMatcher::columnIn(const TableShape& table, const s
         }
         for (const std::vector<std::string>& renaming : m_renamings) {
             if (sql::isAmong(names[i], renaming)) {
-                std::ranges::copy_if(renaming, std::back_inserter(names),
-                                     [&](const std::string& other) { return !sql::isAmong(other, names); });
+                sql::addNames(names, renaming);
             }
         }
     }
