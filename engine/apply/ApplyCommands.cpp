@@ -80,8 +80,7 @@ std::vector<QueuedError> Apply::settleErrors(const std::optional<std::string>& i
         }
         m_history.addDeleted(deleted);
         publishErrors();
-        failed = errors();
-        std::erase_if(failed, [&](const QueuedError& error) { return !tried.contains(error.id); });
+        failed = allWhere(errors(), [&](const QueuedError& error) { return tried.contains(error.id); });
     });
     return failed;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <optional>
 #include <vector>
 
@@ -21,6 +22,13 @@ auto* firstWhere(auto& items, const auto& test) {
 std::optional<std::size_t> indexWhere(const auto& items, const auto& test) {
     const auto found = std::ranges::find_if(items, test);
     return found != items.end() ? std::optional(static_cast<std::size_t>(found - items.begin())) : std::nullopt;
+}
+
+/// The items that pass `test`, in order.
+template <typename Item, typename Test>
+std::vector<Item> allWhere(std::vector<Item> items, const Test& test) {
+    std::erase_if(items, [&](const Item& item) { return !test(item); });
+    return items;
 }
 
 /// A copy of the map's value for `key`, or a default value.
@@ -43,6 +51,17 @@ auto mapEach(const auto& items, const auto& function) {
 template <typename Map>
 std::vector<typename Map::key_type> keysOf(const Map& map) {
     return mapEach(map, &Map::value_type::first);
+}
+
+template <typename Item>
+void appendAll(std::vector<Item>& list, std::vector<Item> items) {
+    std::ranges::move(items, std::back_inserter(list));
+}
+
+template <typename Item>
+std::vector<Item> concatenated(std::vector<Item> first, std::vector<Item> second) {
+    appendAll(first, std::move(second));
+    return first;
 }
 
 /// Appends `item` unless the list has an equal one.

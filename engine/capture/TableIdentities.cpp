@@ -1,5 +1,6 @@
 #include "engine/capture/TableIdentities.h"
 
+#include "engine/base/Lists.h"
 #include "engine/base/MemberCoding.h"
 #include "engine/base/Sqlite.h"
 #include "engine/model/Renaming.h"
@@ -50,9 +51,8 @@ void noteDroppedColumns(Ancestry& ancestry, const SchemaChange& change, const Do
     const SchemaObject& before = *change.before;
     std::vector<std::string> dropped = before.ancestry.formerNamesOf("");
     for (std::size_t i = 0; i < before.columns.size(); ++i) {
-        std::vector<std::string> names = before.ancestry.formerNamesOf(before.columns[i].name);
-        names.push_back(before.columns[i].name);
-        for (const std::string& name : names) {
+        const std::string& column = before.columns[i].name;
+        for (const std::string& name : concatenated(before.ancestry.formerNamesOf(column), {column})) {
             if (!contains(change.columnSources, i) && downstream.knowsColumn(name) && !sql::isAmong(name, dropped)) {
                 dropped.push_back(name);
             }
@@ -205,7 +205,7 @@ void TableIdentities::inheritFromDropped(const SchemaObject& table, const Downst
         }
     }
     Ancestry ancestry = stamped(table).ancestry;
-    std::ranges::move(heirsOfHiddenColumns(change, added, downstream), std::back_inserter(ancestry.borrowings));
+    appendAll(ancestry.borrowings, heirsOfHiddenColumns(change, added, downstream));
     noteDroppedColumns(ancestry, change, downstream);
     store(table.name, std::move(ancestry));
     ++m_generation;
@@ -231,8 +231,7 @@ void TableIdentities::alter(const SchemaChange& change, const DownstreamRules& d
         }
         const Column& source = before.columns[*change.columnSources[i]];
         const std::string& old = source.name;
-        if (change.needsCopy && after.native &&
-            before.columns[*change.columnSources[i]].type != after.columns[i].type) {
+        if (change.needsCopy && after.native && source.type != after.columns[i].type) {
             unsearched.push_back(name);
         }
         std::vector<std::string> names = before.ancestry.formerNamesOf(old);

@@ -1,5 +1,6 @@
 #include "engine/capture/TrackedSource.h"
 
+#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 
 namespace redoweave {
@@ -24,12 +25,9 @@ TableIdentities takeIdentities(std::string& checkpoint) {
 KnownTables withColumnsSeenBefore(KnownTables known, const KnownTables& before) {
     for (const auto& [table, columns] : known.columns) {
         Ancestry ancestry = entryOrDefault(known.ancestries, table);
-        std::vector<std::string> names = ancestry.formerNames;
-        names.push_back(table);
-        for (const std::string& name : names) {
-            std::vector<std::string> seen = entryOrDefault(before.ancestries, name).formerNamesOf("");
-            std::ranges::move(entryOrDefault(before.columns, name), std::back_inserter(seen));
-            for (const std::string& column : seen) {
+        for (const std::string& name : concatenated(ancestry.formerNames, {table})) {
+            for (const std::string& column : concatenated(entryOrDefault(before.ancestries, name).formerNamesOf(""),
+                                                          entryOrDefault(before.columns, name))) {
                 if (!sql::isAmong(column, columns) && !sql::isAmong(column, ancestry.formerNamesOf(""))) {
                     ancestry.formerColumns[""].push_back(column);
                 }

@@ -10,11 +10,6 @@ namespace {
 
 using Rules = std::vector<Rule>;
 
-Rules joined(Rules first, const Rules& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-}
-
 bool hasRuleFor(const Rules& rules, const Rule& other) {
     return std::ranges::any_of(rules, [&](const Rule& rule) {
         return rule.table && other.table && sql::sameName(*rule.table, *other.table) && rule.schema == other.schema;
@@ -56,9 +51,9 @@ bool nameInFull(const Rules& rules, const TableName& table) {
 RetiredRules retiredBy(const ElementRules& before, const ElementRules& now,
                        const std::function<bool(const Rule& former, const Rule& successor)>& exist) {
     const Rules include = before.include.value_or(Rules());
-    const Rules present = joined(now.include.value_or(Rules()), now.exclude);
+    const Rules present = concatenated(now.include.value_or(Rules()), now.exclude);
     const Rules successors =
-        protectingOnlyIn(now.include.value_or(Rules()), now.exclude, joined(include, before.exclude));
+        protectingOnlyIn(now.include.value_or(Rules()), now.exclude, concatenated(include, before.exclude));
     Rules formers = protectingOnlyIn(include, before.exclude, present);
     std::erase_if(formers, [&](const Rule& former) {
         return std::ranges::all_of(successors, [&](const Rule& successor) { return exist(former, successor); });
@@ -74,7 +69,7 @@ RetiredRules retiredBy(const ElementRules& before, const ElementRules& now,
 }
 
 bool isUnderRetiredRules(const ElementRules& rules, const TableName& table, const std::vector<std::string>& columns) {
-    const Rules retired = joined(rules.retired.include, rules.retired.exclude);
+    const Rules retired = concatenated(rules.retired.include, rules.retired.exclude);
     const Rules include = rules.include.value_or(Rules());
     if (nameInFull(include, table) || nameInFull(rules.exclude, table)) {
         return nameInFull(retired, table) && missesColumn(include, table, columns) &&
@@ -89,8 +84,8 @@ ElementRules rulesBeforeRetiring(const ElementRules& rules) {
     ElementRules earlier{rules.element, rules.include.value_or(Rules(1)), rules.exclude};
     std::erase_if(*earlier.include, namesOneTable);
     std::erase_if(earlier.exclude, namesOneTable);
-    return {rules.element, joined(rules.retired.include, *earlier.include),
-            joined(rules.retired.exclude, earlier.exclude)};
+    return {rules.element, concatenated(rules.retired.include, *earlier.include),
+            concatenated(rules.retired.exclude, earlier.exclude)};
 }
 
 } // namespace redoweave

@@ -1,5 +1,6 @@
 #include "ui/charts/Charts.h"
 
+#include "engine/base/Lists.h"
 #include "engine/platform/File.h"
 #include "ui/charts/Legend.h"
 #include "ui/charts/Plot.h"
@@ -149,9 +150,7 @@ void Charts::changeEvent(QEvent* event) {
 }
 
 std::vector<ChartSubject> Charts::admitted() const {
-    std::vector<ChartSubject> subjects = subjectsOf(m_workspace, m_view);
-    std::erase_if(subjects, [this](const ChartSubject& subject) { return !m_legend->admits(subject); });
-    return subjects;
+    return allWhere(subjectsOf(m_workspace, m_view), [this](const ChartSubject& one) { return m_legend->admits(one); });
 }
 
 void Charts::refresh() {

@@ -1,5 +1,6 @@
 #include "ui/inspector/Tasks.h"
 
+#include "engine/base/Lists.h"
 #include "engine/spi/Backend.h"
 #include "ui/document/Bypass.h"
 #include "ui/features/cutover/CutOverForm.h"
@@ -36,10 +37,8 @@ Task splitting(const char* name, const QString& label, const char* keys, const Q
 
 /// The captures that have run, among `element` itself and those on the node of that name.
 std::vector<std::string> capturesAt(const Workspace& workspace, const std::string& element) {
-    std::vector<std::string> captures = namesOn(workspace.topology().captures, element);
-    captures.push_back(element);
-    std::erase_if(captures, [&](const std::string& name) { return !workspace.snapshot().captures.contains(name); });
-    return captures;
+    return allWhere(concatenated(namesOn(workspace.topology().captures, element), {element}),
+                    [&](const std::string& name) { return workspace.snapshot().captures.contains(name); });
 }
 
 void rewind(Workspace& workspace, const std::string& element, QWidget* parent) {

@@ -1,6 +1,7 @@
 #include "engine/features/check/Check.h"
 
 #include "engine/base/Error.h"
+#include "engine/base/Lists.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/base/notices/Topology.h"
 #include "engine/features/check/CheckParts.h"
@@ -58,10 +59,8 @@ Problems checkFile(const TopologyFile& file, const std::string& site) {
     if (hasErrors(file.problems)) {
         return file.problems;
     }
-    Problems found = file.problems;
-    for (const Problems& more : {checkStructure(file.topology), checkDatabases(file.topology, site)}) {
-        found.insert(found.end(), more.begin(), more.end());
-    }
+    Problems found = concatenated(file.problems, checkStructure(file.topology));
+    appendAll(found, checkDatabases(file.topology, site));
     if (file.topology.nodes.empty()) {
         found.push_back(problemAt({}, {}, notices::emptyTopology()));
     }

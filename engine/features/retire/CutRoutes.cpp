@@ -1,5 +1,6 @@
 #include "engine/features/retire/CutRoutes.h"
 
+#include "engine/base/Lists.h"
 #include "engine/topology/MessageRoutes.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
@@ -15,8 +16,7 @@ std::vector<Route> allRoutesOf(const Topology& topology) {
     std::vector<Route> routes = routesOf(topology);
     const std::vector<std::string> queues = namesOf(topology.allQueues());
     for (const std::string& queue : std::set(queues.begin(), queues.end())) {
-        const MessageRoutes messages(topology, queue);
-        routes.insert(routes.end(), messages.routes.begin(), messages.routes.end());
+        appendAll(routes, MessageRoutes(topology, queue).routes);
     }
     return routes;
 }
@@ -46,13 +46,11 @@ std::vector<Route> routesCut(const Topology& before, const Topology& after) {
     for (const Route& route : allRoutesOf(after)) {
         joined.emplace(route.capture, route.apply);
     }
-    std::vector<Route> routes = allRoutesOf(before);
-    std::erase_if(routes, [&](const Route& route) {
-        return joined.contains({route.capture, route.apply}) &&
-               sourceOfStream(before, route.capture) == sourceOfStream(after, route.capture) &&
-               nodeOfEnd(before, route.apply) == nodeOfEnd(after, route.apply);
+    return allWhere(allRoutesOf(before), [&](const Route& route) {
+        return !joined.contains({route.capture, route.apply}) ||
+               sourceOfStream(before, route.capture) != sourceOfStream(after, route.capture) ||
+               nodeOfEnd(before, route.apply) != nodeOfEnd(after, route.apply);
     });
-    return routes;
 }
 
 bool removesAnything(const Topology& before, const Topology& after) {

@@ -2,6 +2,7 @@
 
 #include "engine/api/ChangeValues.h"
 #include "engine/api/EnteredValue.h"
+#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Tracing.h"
 #include "engine/features/check/TableFlow.h"
@@ -37,11 +38,9 @@ std::vector<std::string> keyAt(const ApplySpec& apply, const ChangeDetail& chang
     if (substitute == nullptr) {
         return change.key;
     }
-    std::vector<std::string> key;
-    std::ranges::copy_if(change.columns, std::back_inserter(key), [&](const std::string& column) {
+    return allWhere(change.columns, [&](const std::string& column) {
         return sql::isAmong(column, *substitute) || sql::sameName(column, apply.originColumn);
     });
-    return key;
 }
 
 } // namespace

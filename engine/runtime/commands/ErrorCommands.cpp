@@ -1,5 +1,6 @@
 #include "engine/api/ErrorCommands.h"
 
+#include "engine/base/Lists.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/features/LookUp.h"
 #include "engine/runtime/EngineCore.h"
@@ -12,7 +13,7 @@ std::vector<QueuedError> ListErrors::run(EngineCore& engine) {
         if (!engine.running) {
             apply.peek(); // A target that cannot be read must not pass for one with no errors.
         }
-        std::ranges::copy(apply.errors(), std::back_inserter(all));
+        appendAll(all, apply.errors());
     }
     return all;
 }
@@ -29,9 +30,8 @@ std::vector<QueuedError> SettleErrors::run(EngineCore& engine) const {
     }
     std::vector<QueuedError> failed;
     for (const std::string& apply : applies) {
-        const std::vector<QueuedError> errors =
-            engine.graph.applies.at(apply).settleErrors(id, retry, {id ? edits : std::vector<ValueEdit>(), method});
-        failed.insert(failed.end(), errors.begin(), errors.end());
+        appendAll(failed, engine.graph.applies.at(apply).settleErrors(id, retry,
+                                                                      {id ? edits : std::vector<ValueEdit>(), method}));
         engine.verifier.recheckSoon(apply);
     }
     return failed;

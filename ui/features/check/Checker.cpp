@@ -1,5 +1,6 @@
 #include "ui/features/check/Checker.h"
 
+#include "engine/base/Lists.h"
 #include "engine/features/check/Check.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Sites.h"
@@ -81,9 +82,7 @@ void Checker::chooseSite(const std::string& site) {
 }
 
 Problems Checker::problems() const {
-    Problems all = m_structure;
-    all.insert(all.end(), m_result.problems.begin(), m_result.problems.end());
-    return all;
+    return concatenated(m_structure, m_result.problems);
 }
 
 const DatabaseSummary* Checker::databaseOf(const std::string& node) const {

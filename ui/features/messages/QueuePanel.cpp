@@ -1,5 +1,6 @@
 #include "ui/features/messages/QueuePanel.h"
 
+#include "engine/base/Lists.h"
 #include "ui/inspector/Tasks.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/widgets/ChangeDiffView.h"
@@ -18,10 +19,8 @@ QString lineText(const QueuedMessage& message) {
 
 /// A fingerprint that changes whenever the queue's content may have changed.
 QString figuresOf(const Snapshot& snapshot, const std::string& queue) {
-    std::vector<std::string> shares = splitQueuesOf(snapshot, queue);
-    shares.push_back(queue);
     QString figures;
-    for (const std::string& share : shares) {
+    for (const std::string& share : concatenated(splitQueuesOf(snapshot, queue), {queue})) {
         if (const QueueStatus* status = statusIn(snapshot.queues, share)) {
             figures += QString("%1 %2 ").arg(status->messages).arg(status->bytes);
             for (const std::string& holder : status->heldBy) {

@@ -10,10 +10,6 @@
 namespace redoweave::postgres {
 namespace {
 
-void append(SchemaFollower::Changes& changes, SchemaFollower::Changes more) {
-    std::move(more.begin(), more.end(), std::back_inserter(changes));
-}
-
 void takeMemberships(CatalogTable& table, const CatalogTable& from) {
     for (auto& [oid, leaf] : table.leaves) {
         const auto found = from.leaves.find(oid);
@@ -113,8 +109,8 @@ SchemaFollower::Changes SchemaFollower::begin(CatalogState catalog) {
     for (auto& [oid, known] : m_known) {
         if (m_catalog.taken.contains(oid) && !m_catalog.applied.contains(oid)) {
             const CatalogTable& later = m_catalog.tables.at(oid);
-            append(changes,
-                   missedRows(known, later) ? resync(oid) : alterTo(known, loosened(known, later), RowEffect::Kept));
+            appendAll(changes,
+                      missedRows(known, later) ? resync(oid) : alterTo(known, loosened(known, later), RowEffect::Kept));
         }
     }
     changed();
@@ -199,15 +195,15 @@ SchemaFollower::Changes SchemaFollower::settle() {
                 CatalogTable spare = holder;
                 spare.object.table = spare.object.name =
                     qualifiedName(spare.object.schema, "redoweave_" + std::to_string(other));
-                append(changes, alterTo(holder, std::move(spare), RowEffect::Kept));
+                appendAll(changes, alterTo(holder, std::move(spare), RowEffect::Kept));
             }
         }
         CatalogTable& known = m_known.at(oid);
-        append(changes, alterTo(known, later, effectOnRows(known, later)));
+        appendAll(changes, alterTo(known, later, effectOnRows(known, later)));
     }
     for (const Oid oid : m_catalog.taken) {
         if (!m_known.contains(oid)) {
-            append(changes, create(m_catalog.tables.at(oid), true));
+            appendAll(changes, create(m_catalog.tables.at(oid), true));
         }
     }
     changed();

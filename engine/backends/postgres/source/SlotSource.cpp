@@ -35,9 +35,8 @@ std::optional<Notice> obstacleToSnapshot(Connection& connection) {
 
 /// Those of `tables` that `names` has, or all if that is empty.
 std::vector<const CatalogTable*> chosenAmong(const CatalogTables& tables, const std::vector<std::string>& names) {
-    std::vector<const CatalogTable*> chosen = mapEach(tables, [](const auto& entry) { return &entry.second; });
-    std::erase_if(chosen, [&](auto* table) { return !names.empty() && !sql::isAmong(table->name(), names); });
-    return chosen;
+    return allWhere(mapEach(tables, [](const auto& entry) { return &entry.second; }),
+                    [&](const CatalogTable* table) { return names.empty() || sql::isAmong(table->name(), names); });
 }
 
 } // namespace
@@ -368,12 +367,10 @@ std::vector<std::string> SlotSource::copy(const std::vector<std::string>& tables
                                           const CopyObserver& observer) {
     const std::vector<const CatalogTable*> chosen = chosenAmong(m_follower->known(), tables);
     const std::vector<std::string> found = mapEach(chosen, &CatalogTable::name);
-    std::vector<std::string> unknown = tables;
-    std::erase_if(unknown, [&](const std::string& name) { return sql::isAmong(name, found); });
     m_log->closeStream();
     m_snapshot.value().copy(chosen, sink, observer);
     m_snapshot.reset();
-    return unknown;
+    return allWhere(tables, [&](const std::string& name) { return !sql::isAmong(name, found); });
 }
 
 } // namespace redoweave::postgres

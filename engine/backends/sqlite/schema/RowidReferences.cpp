@@ -87,9 +87,7 @@ void RowidReferences::addIndex(const SchemaObject& index, const std::vector<Sche
 }
 
 std::vector<RowidReferences::Reference> RowidReferences::to(const std::string& table) const {
-    std::vector<Reference> references = entryOrDefault(m_byTable, sql::folded(table));
-    references.insert(references.end(), m_toAny.begin(), m_toAny.end());
-    return references;
+    return concatenated(entryOrDefault(m_byTable, sql::folded(table)), m_toAny);
 }
 
 } // namespace redoweave::sqlite

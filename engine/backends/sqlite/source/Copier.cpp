@@ -2,6 +2,7 @@
 
 #include "engine/backends/sqlite/source/Miner.h"
 #include "engine/backends/sqlite/source/RowReader.h"
+#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 
 #include <algorithm>
@@ -57,11 +58,8 @@ std::vector<std::string> copyTables(const DatabaseImage& image, const Schema& sc
     if (tables.empty()) {
         mineHeader({}, image, sink);
     }
-    std::vector<std::string> known = schema.tableOrder;
-    std::ranges::transform(schema.others, std::back_inserter(known), &SchemaObject::table);
-    std::vector<std::string> unknown = tables;
-    std::erase_if(unknown, [&](const std::string& table) { return sql::isAmong(table, known); });
-    return unknown;
+    const auto known = concatenated(schema.tableOrder, mapEach(schema.others, &SchemaObject::table));
+    return allWhere(tables, [&](const std::string& table) { return !sql::isAmong(table, known); });
 }
 
 } // namespace redoweave::sqlite

@@ -1,5 +1,6 @@
 #include "engine/backends/sqlite/source/RebuildSteps.h"
 
+#include "engine/base/Lists.h"
 #include "engine/model/TableSimilarity.h"
 
 #include <algorithm>
@@ -25,9 +26,7 @@ bool isEmpty(const DatabaseImage& image, PageNumber root) {
 
 /// The names of the tables that only `one` has.
 std::vector<std::string> tablesOnlyIn(const Schema& one, const Schema& other) {
-    std::vector<std::string> names = one.tableOrder;
-    std::erase_if(names, [&](const std::string& name) { return other.tables.contains(name); });
-    return names;
+    return allWhere(one.tableOrder, [&](const std::string& name) { return !other.tables.contains(name); });
 }
 
 /// Whether the commit brings the first rows of the newest table.

@@ -4,6 +4,7 @@
 #include "engine/backends/sqlite/schema/Alteration.h"
 #include "engine/backends/sqlite/schema/SqliteVersion.h"
 #include "engine/backends/sqlite/target/CreatedObjects.h"
+#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/spi/dialect/ParsableTable.h"
 
@@ -13,19 +14,15 @@ namespace {
 using Kind = sql::Clause::Kind;
 using Names = std::vector<std::string>;
 
-void append(Names& names, const Names& more) {
-    names.insert(names.end(), more.begin(), more.end());
-}
-
 /// The columns of a table's UNIQUE constraints, each of which has an index.
 Names uniqueColumns(const TableExpressions& table) {
     Names names;
     for (const sql::Clause& clause : table.definition().constraints) {
-        append(names, clause.kind == Kind::Unique ? table.columnsIn(sql::firstGroupOf(clause.text)) : Names());
+        appendAll(names, clause.kind == Kind::Unique ? table.columnsIn(sql::firstGroupOf(clause.text)) : Names());
     }
     for (const sql::ColumnDefinition& column : table.definition().columns) {
         for (const sql::Clause& clause : column.clauses) {
-            append(names, clause.kind == Kind::Unique ? Names{column.name} : Names());
+            appendAll(names, clause.kind == Kind::Unique ? Names{column.name} : Names());
         }
     }
     return names;
@@ -103,7 +100,7 @@ Names ComputedValueGuard::vet(TableExpressions& table, std::vector<StoredComputa
             continue;
         }
         for (const std::string& term : terms) {
-            append(needed, table.columnsIn(term));
+            appendAll(needed, table.columnsIn(term));
         }
         if (m_otherRelease &&
             !std::ranges::all_of(terms, [&](const std::string& term) { return table.isPortable(term); })) {
@@ -128,7 +125,7 @@ std::optional<std::string> ComputedValueGuard::workingDefinition(TableExpression
         if (!supported) {
             m_context.remark(notices::checkNotTested(m_table, sql::onOneLine(clause.text), ourSqlite()));
         }
-        append(needed, supported ? table.columnsIn(condition) : Names());
+        appendAll(needed, supported ? table.columnsIn(condition) : Names());
         return !supported;
     };
     sql::TableDefinition working = table.definition();

@@ -8,6 +8,7 @@
 #include "engine/backends/sqlite/target/CreatedObjects.h"
 #include "engine/backends/sqlite/target/RowidStates.h"
 #include "engine/backends/sqlite/target/SharedTable.h"
+#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Replication.h"
@@ -106,9 +107,7 @@ void Redefiner::copyRows(const SchemaObject& wanted, const Names& fresh) {
     Names columns;
     Names values;
     std::vector<StoredRow> fills;
-    Names all = columnNamesOf(wanted);
-    all.insert(all.end(), held.begin(), held.end());
-    if (const std::string rowid = rowidBeside(all);
+    if (const std::string rowid = rowidBeside(concatenated(columnNamesOf(wanted), held));
         hadRowids && !rowid.empty() && hasHiddenRowids(m_database, m_table)) {
         columns = values = {rowid};
     }

@@ -3,6 +3,7 @@
 #include "engine/backends/sqlite/target/Adaptation.h"
 #include "engine/backends/sqlite/target/WorkingSchema.h"
 #include "engine/base/Error.h"
+#include "engine/base/Lists.h"
 #include "engine/base/TableDefinition.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/spi/dialect/ColumnFallback.h"
@@ -64,11 +65,9 @@ void changeSchemaAtomically(WriterContext& context, const std::function<void()>&
 }
 
 std::vector<std::string> SharedTable::others(bool withFollowers) {
-    std::vector<std::string> origins = m_owners.of(m_name);
-    std::erase_if(origins, [&](const std::string& origin) {
-        return origin == m_author.origin || (!withFollowers && m_author.followers.contains(origin));
+    return allWhere(m_owners.of(m_name), [&](const std::string& origin) {
+        return origin != m_author.origin && (withFollowers || !m_author.followers.contains(origin));
     });
-    return origins;
 }
 
 void SharedTable::requireUnshared(bool withFollowers) {
