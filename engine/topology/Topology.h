@@ -143,6 +143,8 @@ struct ConflictHandler {
     ConflictMethod method = ConflictMethod::Overwrite;
     std::string by; ///< The column that Maximum and Minimum compare.
 
+    /// Whether the handler decides by comparing the values of its `by` column.
+    [[nodiscard]] bool ranks() const { return method == ConflictMethod::Maximum || method == ConflictMethod::Minimum; }
     bool operator==(const ConflictHandler&) const = default;
 };
 

@@ -9,16 +9,12 @@ QStringList methodNames() {
             Text::tr("Add the difference")};
 }
 
-bool compares(const ConflictHandler& handler) {
-    return handler.method == ConflictMethod::Maximum || handler.method == ConflictMethod::Minimum;
-}
-
 QString handlerText(const ConflictHandler& handler) {
     const QString table = handler.table.empty() || handler.table == "*" ? Text::tr("Every table") : toQt(handler.table);
     const QString method = methodNames().value(static_cast<int>(handler.method));
     return (handler.columns.empty() ? table : QString("%1 (%2)").arg(table, listText(toQtList(handler.columns)))) +
            "  ·  " +
-           (compares(handler) && !handler.by.empty() ? QString("%1 (%2)").arg(method, toQt(handler.by)) : method);
+           (handler.ranks() && !handler.by.empty() ? QString("%1 (%2)").arg(method, toQt(handler.by)) : method);
 }
 
 /// Choosing a method that compares nothing clears `by`.
@@ -26,7 +22,7 @@ FormField<int> methodField(const SpecPath<ConflictHandler>& handler) {
     const auto get = [](const ConflictHandler& held) { return static_cast<int>(held.method); };
     const auto set = [](ConflictHandler& held, int method) {
         held.method = static_cast<ConflictMethod>(method);
-        held.by = compares(held) ? held.by : "";
+        held.by = held.ranks() ? held.by : "";
     };
     return handler.derivedField<int>("method", get, set);
 }
@@ -48,7 +44,7 @@ void addHandler(Form& form, const SpecPath<ConflictHandler>& handler) {
                             "two-way replication converge."));
     const auto hasColumn = [&form, handler] {
         const ConflictHandler value = handler.valueIn(form.topology());
-        return compares(value) || !value.by.empty();
+        return value.ranks() || !value.by.empty();
     };
     form.addSectionIf(hasColumn, [handler, columns](Form& section) {
         section.addText(Text::tr("Compare"), handler.field("by", &ConflictHandler::by),

@@ -23,10 +23,6 @@ std::partial_ordering order(const Value& left, const Value& right) {
     return isNumber(left) ? numberOf(left) <=> numberOf(right) : std::partial_ordering(left.bytes <=> right.bytes);
 }
 
-bool ranks(ConflictMethod method) {
-    return method == ConflictMethod::Maximum || method == ConflictMethod::Minimum;
-}
-
 /// `current` plus the step from `before` to `after`, where NULL counts as 0. Nothing for text, or on overflow.
 std::optional<Value> added(const Value& current, const Value& before, const Value& after) {
     bool whole = true;
@@ -75,7 +71,7 @@ ConflictPolicy::ConflictPolicy(const std::vector<ConflictHandler>& handlers, con
     const auto add = [&](const ConflictHandler& spec) {
         Handler handler{spec.method, {}, spec.columns.empty()};
         for (std::size_t i = 0; i < names.size(); ++i) {
-            const bool ranking = ranks(spec.method) && sql::folded(names[i]) == sql::folded(spec.by);
+            const bool ranking = spec.ranks() && sql::folded(names[i]) == sql::folded(spec.by);
             if (handler.wholeRow || ranking ||
                 std::ranges::any_of(spec.columns, [&](const std::string& name) { return sql::fits(names[i], name); })) {
                 handler.columns.push_back(i);
@@ -85,7 +81,7 @@ ConflictPolicy::ConflictPolicy(const std::vector<ConflictHandler>& handlers, con
         std::ranges::sort(handler.columns, [&](std::size_t left, std::size_t right) {
             return sql::folded(names[left]) < sql::folded(names[right]);
         });
-        if (handler.by || !ranks(spec.method)) {
+        if (handler.by || !spec.ranks()) {
             m_handlers.push_back(std::move(handler));
         }
     };

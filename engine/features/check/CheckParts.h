@@ -72,11 +72,6 @@ struct RuleSetUse {
 std::optional<RuleSetUse> useOf(const Topology& topology, const std::string& element, const RuleSets& sets,
                                 bool negative);
 
-/// Whether a conflict handler decides by comparing the values of its `by` column.
-inline bool compares(const ConflictHandler& handler) {
-    return handler.method == ConflictMethod::Maximum || handler.method == ConflictMethod::Minimum;
-}
-
 /// Whether one of a conflict handler's `columns`, which may be patterns, matches `column`.
 bool lists(const ConflictHandler& handler, const std::string& column);
 

@@ -109,7 +109,7 @@ private:
             add("origin_column", notices::reservedName(apply.originColumn));
         }
         for (std::size_t i = 0; i < apply.conflicts.size(); ++i) {
-            if (const ConflictHandler& handler = apply.conflicts[i]; compares(handler) && handler.by.empty()) {
+            if (const ConflictHandler& handler = apply.conflicts[i]; handler.ranks() && handler.by.empty()) {
                 const char* method = keys::wordFor(handler.method);
                 Location{m_element, "conflicts"}.at(i).report(notices::handlerNeedsBy(method), m_found);
             }

@@ -23,7 +23,7 @@ void checkOnTable(const ConflictHandler& handler, const Location& place, const T
     }
     // The winning side supplies all of the handler's columns, not only those that it changed.
     const bool single = handler.columns.size() == 1 && !isPattern(handler.columns.front());
-    const bool takesList = (compares(handler) || handler.method == ConflictMethod::Overwrite) && !single;
+    const bool takesList = (handler.ranks() || handler.method == ConflictMethod::Overwrite) && !single;
     // PostgreSQL sends whole new rows, but without old ones an update simply overwrites.
     const bool needsOld = table.byIdentity ? handler.method != ConflictMethod::Overwrite : takesList;
     for (const std::size_t index : table.unlogged) {
@@ -50,7 +50,7 @@ void checkHandler(const ConflictHandler& handler, const Location& place, const A
         place.report(notices::handlerNamesNoTable(shown, choicesFor(shown, {tables.begin(), tables.end()})), found);
     }
     std::vector<std::string> wanted = handler.columns;
-    if (compares(handler)) {
+    if (handler.ranks()) {
         wanted.push_back(handler.by);
     }
     for (const std::string& column : wanted) {
@@ -68,10 +68,10 @@ const ConflictHandler* deciderOf(const TableArrival& arrival, const std::string&
     const ConflictHandler* ofRow = nullptr;
     for (const ConflictHandler& handler : arrival.leg->apply->conflicts) {
         if (!isFor(handler, *arrival.table) ||
-            (compares(handler) && !sql::isAmong(handler.by, arrival.table->shape.columns()))) {
+            (handler.ranks() && !sql::isAmong(handler.by, arrival.table->shape.columns()))) {
             continue;
         }
-        const bool ranksBy = compares(handler) && !handler.columns.empty() && sql::sameName(handler.by, column);
+        const bool ranksBy = handler.ranks() && !handler.columns.empty() && sql::sameName(handler.by, column);
         if (!column.empty() && (ranksBy || lists(handler, column))) {
             return &handler;
         }
@@ -93,7 +93,7 @@ const NoticeKind* disagreementOf(const ConflictHandler& mine, const ConflictHand
     }
     const bool oneList = std::ranges::is_permutation(mine.columns, theirs->columns, sql::sameName);
     const bool alike =
-        mine.method == theirs->method && (!compares(mine) || (oneList && sql::sameName(mine.by, theirs->by)));
+        mine.method == theirs->method && (!mine.ranks() || (oneList && sql::sameName(mine.by, theirs->by)));
     return alike || (oneList && takesSide(mine) && takesSide(*theirs)) ? nullptr : &notices::handlersDiffer;
 }
 
