@@ -48,6 +48,11 @@ auto mapEach(const auto& items, const auto& function) {
     return results;
 }
 
+template <typename Item>
+std::vector<const Item*> pointersTo(const std::vector<Item>& items) {
+    return mapEach(items, [](const Item& item) { return &item; });
+}
+
 template <typename Map>
 std::vector<typename Map::key_type> keysOf(const Map& map) {
     return mapEach(map, &Map::value_type::first);

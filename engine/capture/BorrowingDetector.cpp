@@ -1,5 +1,6 @@
 #include "engine/capture/BorrowingDetector.h"
 
+#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/TableDefinition.h"
@@ -42,7 +43,7 @@ std::set<std::string> valuesIn(const ChangeSample& sample, std::size_t column) {
 Names namesOf(const DownstreamRules::Hidden& hidden, const Names& columns) {
     Names names;
     for (const std::string& column : columns) {
-        std::ranges::copy(entryOrDefault(hidden.columnNames, column), std::back_inserter(names));
+        appendAll(names, entryOrDefault(hidden.columnNames, column));
     }
     return names;
 }
@@ -60,8 +61,7 @@ public:
     ValueSearch(const ProtectedTable& original, const ChangeSample& sample) : m_original(original), m_sample(sample) {
         const Names theirs = columnNamesOf(original.table);
         if (sample.wholeRows && !m_itself && resembles(sample.table, original.table)) {
-            std::ranges::copy_if(sample.columns, std::back_inserter(m_shared),
-                                 [&](const std::string& name) { return sql::isAmong(name, theirs); });
+            m_shared = allWhere(sample.columns, [&](const std::string& name) { return sql::isAmong(name, theirs); });
         }
         if (m_shared.size() < std::min<std::size_t>(theirs.size(), 2)) {
             m_shared.clear();
@@ -116,8 +116,7 @@ public:
                 vanished.hidden.columns.insert(column);
             }
         }
-        std::ranges::move(borrowingsFromVanished(vanished, m_sample.filledColumns()), std::back_inserter(found));
-        return found;
+        return concatenated(std::move(found), borrowingsFromVanished(vanished, m_sample.filledColumns()));
     }
 
 private:
@@ -353,9 +352,8 @@ std::vector<Borrowing> borrowingsOfIndex(const SchemaObject& index, const std::v
         }
         const bool feeds = feeders.contains(table.name);
         const std::string& text = feeds ? feeders.at(table.name) : arguments;
-        Names indexed = columnNamesOf(table);
-        std::erase_if(indexed, [&](const std::string& column) {
-            return !sql::mentions(text, column) && !(feeds && sql::mentions(text, "*"));
+        const Names indexed = allWhere(columnNamesOf(table), [&](const std::string& column) {
+            return sql::mentions(text, column) || (feeds && sql::mentions(text, "*"));
         });
         if (!feeds && (indexed.empty() || !feeders.empty())) {
             continue;

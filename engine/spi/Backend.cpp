@@ -42,13 +42,8 @@ const Backend& backendOf(const Address& address) {
 }
 
 std::vector<std::string> backendLabels(bool Capabilities::*capability) {
-    std::vector<std::string> labels;
-    for (const Backend* backend : backends()) {
-        if (capability == nullptr || backend->capabilities.*capability) {
-            labels.emplace_back(backend->label);
-        }
-    }
-    return labels;
+    const auto hasIt = [&](const Backend* one) { return capability == nullptr || one->capabilities.*capability; };
+    return mapEach(allWhere(backends(), hasIt), [](const Backend* one) { return std::string(one->label); });
 }
 
 std::string settingIn(const Address& address, const std::string& key) {

@@ -1,5 +1,6 @@
 #include "engine/spi/OutdatedTable.h"
 
+#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Migrations.h"
@@ -12,13 +13,7 @@ namespace redoweave {
 namespace {
 
 std::vector<const DeliveredTable*> leadingTo(const std::vector<DeliveredTable>& deliveries, const std::string& table) {
-    std::vector<const DeliveredTable*> found;
-    for (const DeliveredTable& delivery : deliveries) {
-        if (sql::sameName(delivery.table.name, table)) {
-            found.push_back(&delivery);
-        }
-    }
-    return found;
+    return allWhere(pointersTo(deliveries), [&](const auto* one) { return sql::sameName(one->table.name, table); });
 }
 
 /// Whether one of `others` is sure to deliver all the rows that `delivery` does.
@@ -75,9 +70,7 @@ std::vector<Notice> OutdatedTable::alerts(const std::string& origin) const {
         return {notices::holdsTable(origin, table, originTable)};
     }
     std::vector<Notice> found;
-    std::vector<std::string> columns = dropped;
-    columns.insert(columns.end(), masked.begin(), masked.end());
-    if (!columns.empty()) {
+    if (const std::vector<std::string> columns = concatenated(dropped, masked); !columns.empty()) {
         found.push_back(notices::holdsValues(origin, table, originTable, joined(columns)));
     }
     if (rows) {

@@ -1,4 +1,5 @@
 #include "app/cli/Subcommand.h"
+#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Topology.h"
@@ -33,12 +34,8 @@ void requireTables(const Topology& topology, const std::string& apply, const std
         const std::vector<ElementRules> rules = rulesOn(topology, route);
         try {
             const DatabaseSummary summary = probe(topology, *source);
-            std::vector<std::string> names = namesOf(summary.tables);
-            for (const SchemaObject& other : summary.others) {
-                if (other.type == ObjectType::VirtualTable) {
-                    names.push_back(other.name);
-                }
-            }
+            const auto isVirtual = [](const SchemaObject& other) { return other.type == ObjectType::VirtualTable; };
+            const auto names = concatenated(namesOf(summary.tables), namesOf(allWhere(summary.others, isVirtual)));
             for (const std::string& name : names) {
                 const TableSummary* table = named(summary.tables, name);
                 const std::vector<std::string> renamed =

@@ -1,6 +1,7 @@
 #include "engine/features/compare/ComparePlan.h"
 
 #include "engine/apply/conflicts/ConflictPolicy.h"
+#include "engine/base/Lists.h"
 #include "engine/base/notices/Comparisons.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/features/compare/DerivedTable.h"
@@ -99,13 +100,9 @@ private:
     }
 
     [[nodiscard]] std::vector<const Route*> routesBetween(const std::string& capture, const std::string& node) const {
-        std::vector<const Route*> routes;
-        for (const Route& route : m_routes) {
-            if (route.capture == capture && named(m_topology.applies, route.apply)->node == node) {
-                routes.push_back(&route);
-            }
-        }
-        return routes;
+        return allWhere(pointersTo(m_routes), [&](const Route* route) {
+            return route->capture == capture && named(m_topology.applies, route->apply)->node == node;
+        });
     }
 
     /// A stream's changes are in flight from the lowest position among the target and the origins.
