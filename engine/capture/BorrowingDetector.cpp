@@ -1,6 +1,5 @@
 #include "engine/capture/BorrowingDetector.h"
 
-#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/TableDefinition.h"

@@ -1,6 +1,5 @@
 #include "engine/capture/TableIdentities.h"
 
-#include "engine/base/Lists.h"
 #include "engine/base/MemberCoding.h"
 #include "engine/base/Sqlite.h"
 #include "engine/model/Renaming.h"
@@ -231,7 +230,7 @@ void TableIdentities::alter(const SchemaChange& change, const DownstreamRules& d
         }
         const Column& source = before.columns[*change.columnSources[i]];
         const std::string& old = source.name;
-        if (change.needsCopy && after.native && source.type != after.columns[i].type) {
+        if (change.needsCopy && source.native && source.native->type != after.columns[i].native->type) {
             unsearched.push_back(name);
         }
         std::vector<std::string> names = before.ancestry.formerNamesOf(old);

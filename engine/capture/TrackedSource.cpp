@@ -1,6 +1,5 @@
 #include "engine/capture/TrackedSource.h"
 
-#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 
 namespace redoweave {

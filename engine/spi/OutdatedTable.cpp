@@ -1,6 +1,5 @@
 #include "engine/spi/OutdatedTable.h"
 
-#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Migrations.h"

@@ -1,6 +1,5 @@
 #include "ui/charts/Charts.h"
 
-#include "engine/base/Lists.h"
 #include "engine/platform/File.h"
 #include "ui/charts/Legend.h"
 #include "ui/charts/Plot.h"

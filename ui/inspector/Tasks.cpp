@@ -1,6 +1,5 @@
 #include "ui/inspector/Tasks.h"
 
-#include "engine/base/Lists.h"
 #include "engine/spi/Backend.h"
 #include "ui/document/Bypass.h"
 #include "ui/features/cutover/CutOverForm.h"

@@ -7,7 +7,6 @@
 #include "engine/backends/postgres/Values.h"
 #include "engine/backends/postgres/WriterProtection.h"
 #include "engine/backends/postgres/target/SqlHandler.h"
-#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/topology/StateFolder.h"

@@ -5,7 +5,6 @@
 #include "engine/backends/sqlite/target/CreatedObjects.h"
 #include "engine/backends/sqlite/target/WorkingSchema.h"
 #include "engine/base/Error.h"
-#include "engine/base/Lists.h"
 #include "engine/base/SqlQueries.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Servers.h"

@@ -1,7 +1,6 @@
 #include "engine/features/check/Check.h"
 
 #include "engine/base/Error.h"
-#include "engine/base/Lists.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/base/notices/Topology.h"
 #include "engine/features/check/CheckParts.h"

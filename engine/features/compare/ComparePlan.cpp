@@ -1,7 +1,6 @@
 #include "engine/features/compare/ComparePlan.h"
 
 #include "engine/apply/conflicts/ConflictPolicy.h"
-#include "engine/base/Lists.h"
 #include "engine/base/notices/Comparisons.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/features/compare/DerivedTable.h"

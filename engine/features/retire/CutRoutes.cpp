@@ -1,6 +1,5 @@
 #include "engine/features/retire/CutRoutes.h"
 
-#include "engine/base/Lists.h"
 #include "engine/topology/MessageRoutes.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"

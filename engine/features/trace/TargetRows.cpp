@@ -2,7 +2,6 @@
 
 #include "engine/api/ChangeValues.h"
 #include "engine/api/EnteredValue.h"
-#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Tracing.h"
 #include "engine/features/check/TableFlow.h"

@@ -1,6 +1,5 @@
 #include "ui/features/check/Checker.h"
 
-#include "engine/base/Lists.h"
 #include "engine/features/check/Check.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Sites.h"

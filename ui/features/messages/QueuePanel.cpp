@@ -1,6 +1,5 @@
 #include "ui/features/messages/QueuePanel.h"
 
-#include "engine/base/Lists.h"
 #include "ui/inspector/Tasks.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/widgets/ChangeDiffView.h"

@@ -2,7 +2,6 @@
 
 #include "engine/backends/sqlite/source/Miner.h"
 #include "engine/backends/sqlite/source/RowReader.h"
-#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 
 #include <algorithm>

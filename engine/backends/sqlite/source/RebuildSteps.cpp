@@ -1,6 +1,5 @@
 #include "engine/backends/sqlite/source/RebuildSteps.h"
 
-#include "engine/base/Lists.h"
 #include "engine/model/TableSimilarity.h"
 
 #include <algorithm>

@@ -4,7 +4,6 @@
 #include "engine/backends/sqlite/schema/Alteration.h"
 #include "engine/backends/sqlite/schema/SqliteVersion.h"
 #include "engine/backends/sqlite/target/CreatedObjects.h"
-#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/spi/dialect/ParsableTable.h"
 

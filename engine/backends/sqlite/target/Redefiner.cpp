@@ -8,7 +8,6 @@
 #include "engine/backends/sqlite/target/CreatedObjects.h"
 #include "engine/backends/sqlite/target/RowidStates.h"
 #include "engine/backends/sqlite/target/SharedTable.h"
-#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Replication.h"

@@ -3,7 +3,6 @@
 #include "engine/backends/sqlite/target/Adaptation.h"
 #include "engine/backends/sqlite/target/WorkingSchema.h"
 #include "engine/base/Error.h"
-#include "engine/base/Lists.h"
 #include "engine/base/TableDefinition.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/spi/dialect/ColumnFallback.h"
