@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <variant>
 
 /// What a command to an engine consists of. A command is a struct in namespace `command`, listed in
 /// runtime/commands/Commands.h, that has:
