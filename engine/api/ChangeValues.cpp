@@ -4,6 +4,7 @@
 #include "engine/model/ValueText.h"
 
 #include <algorithm>
+#include <cmath>
 #include <iomanip>
 
 namespace redoweave {
