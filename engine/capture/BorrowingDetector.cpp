@@ -171,11 +171,12 @@ bool overlaps(const ChangeSample& sample, std::size_t column, std::size_t hidden
     std::size_t wholes = 0;
     std::size_t parts = 0;
     for (const ChangeSample::Change& change : sample.changes) {
+        const std::string value = writtenTo(sample, change, column);
         // One update may move the value, and clear or overwrite the original.
         const Row& before = change.before.values();
-        const Value& secret =
-            !before.empty() && isDistinctive(before[hidden]) ? before[hidden] : change.after.values()[hidden];
-        const std::string value = writtenTo(sample, change, column);
+        const Value& now = change.after.values()[hidden];
+        const bool moved = !before.empty() && isDistinctive(before[hidden]) && comparableFormOf(now) != value;
+        const Value& secret = moved ? before[hidden] : now;
         const std::string form = value.empty() || !isDistinctive(secret) ? std::string() : comparableFormOf(secret);
         written += value.empty() ? 0U : 1U;
         if (!form.empty() && !(before.empty() && recursByChance(sample.columns[hidden], form))) {
