@@ -270,6 +270,24 @@ conflicts = [{ table = "person", method = "overwrite" }])");
         QCOMPARE(tracesAtServer(f), "");
     }
 
+    void theRightToTruncateIsNotEnoughToRemoveStatistics() {
+        if (m_cluster.version() < 15) {
+            QSKIP("Only a superuser can be an apply's role.");
+        }
+        Mixed f(m_cluster, "a>q", "a", "q", people);
+        f.sql("q", "CREATE ROLE clerk; GRANT SET ON PARAMETER session_replication_role TO clerk;"
+                   "CREATE TABLE person(id bigint PRIMARY KEY, name text, ssn text);"
+                   "GRANT ALL ON SCHEMA public TO clerk; GRANT ALL ON person TO clerk");
+        const std::string superuser = f.address("q");
+        named(f.topology.nodes, "q")->address.text += " options=-crole=clerk";
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        Application(superuser).run("ANALYZE");
+        edit(f, "a_capture", maskSsn);
+        f.engine().ask(command::RequestCopy{"q_apply", {"person"}});
+        EVENTUALLY(f.condition("q_apply").endsWith("cannot_scrub"), true);
+        QVERIFY(alertsOf(f).contains("holds_values"));
+    }
+
     void queuedErrorsLoseTheTablesChanges_data() {
         QTest::addColumn<QString>("target");
         QTest::addColumn<QString>("rules");

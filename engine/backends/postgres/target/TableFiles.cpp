@@ -3,7 +3,6 @@
 #include "engine/backends/postgres/CodePage.h"
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/target/DependentViews.h"
-#include "engine/base/SqlQueries.h"
 
 namespace redoweave::postgres {
 namespace {
@@ -80,12 +79,13 @@ std::optional<std::string> rewrittenSince(Connection& connection, const ResultRo
     return table.empty() ? std::nullopt : std::optional(quotedName(table.first().text(0), table.first().text(1)));
 }
 
-bool freezeRows(const SchemaWriter::Context& context, const std::string& table, const std::string& rewrite) {
+void freezeRows(const SchemaWriter::Context& context, const std::string& table, const std::string& rewrite) {
     Connection& connection = context.connection;
     connection.run("LOCK " + table);
-    return connection.run(withLeaves + publications, {table, context.captured ? "redoweave\\_%" : ""}).empty() &&
-           runsWithout(notices::serverRefused,
-                       [&] { connection.atomically([&] { copyFrozen(connection, table, rewrite); }); });
+    if (connection.run(withLeaves + publications, {table, context.captured ? "redoweave\\_%" : ""}).empty()) {
+        runsWithout(notices::serverRefused,
+                    [&] { connection.atomically([&] { copyFrozen(connection, table, rewrite); }); });
+    }
 }
 
 void replaceFiles(const SchemaWriter::Context& context, const std::string& table, bool scrubs) {
@@ -97,11 +97,12 @@ void replaceFiles(const SchemaWriter::Context& context, const std::string& table
     const std::string rewrite = fmt::format(
         "ALTER TABLE {0} ADD _redoweave_scrub boolean DEFAULT random() < 0; ALTER TABLE {0} DROP _redoweave_scrub",
         root);
-    const bool frozen = freezeRows(context, root, rewrite);
+    // This also stops a role that does not own the table, for which ANALYZE would only warn.
+    connection.script(scrubs ? rewrite : "");
+    freezeRows(context, root, rewrite);
     if (!scrubs) {
         return;
     }
-    connection.script(frozen ? "" : rewrite);
     connection.run("ANALYZE " + root);
     // ANALYZE leaves the old statistics where it has nothing to sample. Setting a column's type removes them.
     const QueryResult stale = connection.run(R"(

@@ -14,8 +14,8 @@ std::optional<std::string> rewrittenSince(Connection& connection, const ResultRo
 
 /// A table that the transaction has rewritten is empty to older snapshots. This writes its rows to new files, frozen,
 /// which all snapshots see, and fires no trigger. The statements `rewrite` make those files where TRUNCATE cannot.
-/// Returns false, having changed nothing, if someone else publishes the table or the server refuses a step.
-bool freezeRows(const SchemaWriter::Context& context, const std::string& table, const std::string& rewrite);
+/// It changes nothing if someone else publishes the table, or the server refuses a step.
+void freezeRows(const SchemaWriter::Context& context, const std::string& table, const std::string& rewrite);
 
 /// Freezes a table's rows if it can. With `scrubs`, it also leaves only the present rows and columns in the table's
 /// files, and statistics that quote no others.
