@@ -73,6 +73,14 @@ bool isAccepted(const auto& work) {
     }
 }
 
+/// Opens an empty database whose temporary tables spill to a file as they grow, and runs `definitions` in it. Nothing
+/// in it can be rolled back.
+inline Database scratchDatabase(const std::string& definitions) {
+    Database database;
+    database.execute("PRAGMA temp_store = FILE; PRAGMA temp.journal_mode = OFF; BEGIN;" + definitions);
+    return database;
+}
+
 /// Such as `"a", "b"`.
 inline std::string quotedList(std::vector<std::string> names) {
     std::ranges::transform(names, names.begin(), quoted);

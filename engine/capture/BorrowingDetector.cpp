@@ -3,6 +3,7 @@
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/TableDefinition.h"
+#include "engine/capture/HiddenValueHistory.h"
 #include "engine/model/TableSimilarity.h"
 
 #include <algorithm>
@@ -90,13 +91,26 @@ public:
         }
         for (std::size_t i = 0; i < row.size(); ++i) {
             const std::string& column = shape.columns()[i];
-            if (isDistinctive(row[i]) && (m_original.hidden.table || m_original.hidden.columns.contains(column))) {
+            if (isDistinctive(row[i]) && m_original.hidden.hides(column)) {
                 m_filled.insert(column);
                 if (const auto found = m_values.find(comparableFormOf(row[i])); found != m_values.end()) {
                     ++found->second[column];
                 }
             }
         }
+    }
+
+    /// Counts once each value that a hidden column has had, and has no longer. Call it after the last meet().
+    void recall(HiddenValueHistory& history) {
+        std::unordered_map<std::uint64_t, std::map<std::string, int>*> byHash;
+        for (auto& [value, counts] : m_values) {
+            byHash[hashOf(value)] = &counts;
+        }
+        history.forEach(m_original.hidden, [&](const std::string& column, std::uint64_t hash) {
+            if (const auto found = byHash.find(hash); found != byHash.end()) {
+                found->second->try_emplace(column, 1);
+            }
+        });
     }
 
     std::vector<Borrowing> findings(bool complete) const {
@@ -108,13 +122,8 @@ public:
         for (std::size_t i = 0; i < m_sample.columns.size() && !m_values.empty(); ++i) {
             addValuesOf(i, found);
         }
-        ProtectedTable vanished = withVanishedColumns(
+        const ProtectedTable vanished = withVanishedColumns(
             m_original, m_columns.empty() || m_itself ? columnNamesOf(m_original.table) : m_columns);
-        for (const std::string& column : m_original.onceFilled) {
-            if (complete && !m_filled.contains(column) && (m_columns.empty() || contains(m_columns, column))) {
-                vanished.hidden.columns.insert(column);
-            }
-        }
         return concatenated(std::move(found), borrowingsFromVanished(vanished, m_sample.filledColumns()));
     }
 
@@ -272,7 +281,7 @@ Borrowing borrowingOfRows(const SchemaObject& original, const DownstreamRules::H
 std::vector<Borrowing> borrowingsByName(const SchemaObject& table, const std::vector<ProtectedTable>& originals,
                                         const std::vector<SchemaObject>& present) {
     std::vector<Borrowing> found;
-    for (const auto& [original, hidden, onceFilled] : originals) {
+    for (const auto& [original, hidden] : originals) {
         const bool replaced =
             named(present, original.name) == nullptr && resembles(table, original) && resembles(original, table);
         const bool inherits = !hidden.columns.empty() && beginsWithColumnsOf(table, original);
@@ -297,12 +306,15 @@ std::vector<Borrowing> borrowingsWithinRows(const ChangeSample& sample, const Do
     return found;
 }
 
-std::vector<Borrowing> borrowingsFrom(const ProtectedTable& original, const ChangeSample& sample, Source& source) {
+std::vector<Borrowing> borrowingsFrom(const ProtectedTable& original, const ChangeSample& sample, Source& source,
+                                      HiddenValueHistory& history) {
     ValueSearch search(original, sample);
     if (!search.worthwhile()) {
         return {};
     }
-    return search.findings(source.peek(original.table.name, std::bind_front(&ValueSearch::meet, &search)));
+    const bool complete = source.peek(original.table.name, std::bind_front(&ValueSearch::meet, &search), {});
+    search.recall(history);
+    return search.findings(complete);
 }
 
 ProtectedTable withVanishedColumns(ProtectedTable original, const std::vector<std::string>& present) {

@@ -8,12 +8,12 @@
 /// does not say where a value came from, so these functions go by names and by the values themselves.
 namespace redoweave {
 
+class HiddenValueHistory;
+
 /// A table of which rules hide something, or which they rename: a possible original of a borrowing.
 struct ProtectedTable {
     SchemaObject table;
     DownstreamRules::Hidden hidden;
-    std::set<std::string>
-        onceFilled; ///< The hidden columns that have had values, if the source shows only its present.
 };
 
 /// A value that more rows have is a category, such as a status, and no secret of any one of them.
@@ -55,9 +55,10 @@ std::vector<Borrowing> borrowingsByName(const SchemaObject& table, const std::ve
 /// The columns that hold a hidden value of their own row, or a long part of one.
 std::vector<Borrowing> borrowingsWithinRows(const ChangeSample& sample, const DownstreamRules::Hidden& hidden);
 
-/// The original's rows and hidden values that the sample has. Reads all of the original from `source`. If it cannot be
-/// read, a table that resembles it counts as a copy.
-std::vector<Borrowing> borrowingsFrom(const ProtectedTable& original, const ChangeSample& sample, Source& source);
+/// The original's rows and hidden values that the sample has. Reads all of the original from `source`, and its
+/// former values from `history`. If it cannot be read, a table that resembles it counts as a copy.
+std::vector<Borrowing> borrowingsFrom(const ProtectedTable& original, const ChangeSample& sample, Source& source,
+                                      HiddenValueHistory& history);
 
 /// Narrows the original's hidden columns to those that are neither in `present` nor renamed to one there.
 ProtectedTable withVanishedColumns(ProtectedTable original, const std::vector<std::string>& present);

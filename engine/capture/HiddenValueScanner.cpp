@@ -26,14 +26,15 @@ std::string tellingFormOf(const std::string& column, const Value& value) {
 
 } // namespace
 
-HiddenValueScanner::HiddenValueScanner(const std::vector<ProtectedTable>& originals, Source& source) {
-    m_values.execute(R"(PRAGMA temp_store = FILE; PRAGMA temp.journal_mode = OFF; BEGIN;
-        CREATE TEMP TABLE met(hash, hidden); CREATE TEMP TABLE rare(hash, hidden, PRIMARY KEY (hash, hidden)) WITHOUT ROWID)");
-    sql::Statement insert = m_values.prepare("INSERT INTO met VALUES (?, ?)");
-    for (const auto& [table, hidden, onceFilled] : originals) {
+HiddenValueScanner::HiddenValueScanner(const std::vector<ProtectedTable>& originals, Source& source,
+                                       HiddenValueHistory& history)
+    : m_values(sql::scratchDatabase(R"(CREATE TEMP TABLE met(hash, hidden, present);
+        CREATE TEMP TABLE rare(hash, hidden, PRIMARY KEY (hash, hidden)) WITHOUT ROWID)")) {
+    sql::Statement insert = m_values.prepare("INSERT INTO met VALUES (?, ?, ?)");
+    for (const auto& [table, hidden] : originals) {
         std::map<std::string, std::size_t> indexes;
         for (const auto& [column, names] : hidden.columnNames) {
-            if (hidden.table || hidden.columns.contains(column)) {
+            if (hidden.hides(column)) {
                 indexes[column] = m_columns.size();
                 const Borrowing borrowing{Borrowing::Kind::Values, {}, hidden.names, names};
                 m_columns.push_back({table.name, column, borrowing, hidden.columns.contains(column)});
@@ -42,20 +43,28 @@ HiddenValueScanner::HiddenValueScanner(const std::vector<ProtectedTable>& origin
         if (indexes.empty()) {
             continue;
         }
-        source.peek(table.name, [&](const TableShape& shape, const Row& row) {
+        const auto meet = [&](const TableShape& shape, const Row& row) {
             for (std::size_t i = 0; i < row.size(); ++i) {
                 const auto index = indexes.find(shape.columns()[i]);
-                const bool masked = index != indexes.end() && m_columns[index->second].masked;
                 const std::string form =
-                    index != indexes.end() ? tellingFormOf(masked ? "" : index->first, row[i]) : "";
+                    index != indexes.end() ? tellingFormOf(m_columns[index->second].masked ? "" : index->first, row[i])
+                                           : "";
                 if (!form.empty()) {
-                    insert.with(hashOf(form), index->second).run();
+                    insert.with(hashOf(form), index->second, true).run();
                 }
+            }
+        };
+        source.peek(table.name, meet, {});
+        history.forEach(hidden, [&](const std::string& column, std::uint64_t hash) {
+            source.keepAlive();
+            if (const std::size_t index = indexes.at(column); m_columns[index].masked || !recursByChance(column, "")) {
+                insert.with(hash, index, false).run();
             }
         });
     }
     std::future<void> sorted = std::async(std::launch::async, [this] {
-        sql::run(m_values, "INSERT INTO rare SELECT * FROM met GROUP BY 1, 2 HAVING count(*) <= ?", mostOccurrences);
+        sql::run(m_values, "INSERT INTO rare SELECT hash, hidden FROM met GROUP BY 1, 2 HAVING sum(present) <= ?",
+                 mostOccurrences);
     });
     while (sorted.wait_for(100ms) == std::future_status::timeout) {
         source.keepAlive();
@@ -73,8 +82,11 @@ bool HiddenValueScanner::scan(const TableShape& shape, const Row& before, const 
         const std::string& column = shape.columns()[i];
         const bool written = before.empty() || before[i] != after[i];
         const std::string form = written && sql::isAmong(column, young.scanned) ? tellingFormOf("", after[i]) : "";
+        if (form.empty()) {
+            continue;
+        }
         const std::uint64_t hash = hashOf(form);
-        for (matches.with(hash); !form.empty() && matches.step();) {
+        for (matches.with(hash); matches.step();) {
             const HiddenColumn& hidden = m_columns[matches.count(0)];
             Streak& streak = table.streaks[{column, matches.count(0)}];
             // The columns of a new table hide nothing of one another that its rules were not written for.

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/base/Sqlite.h"
-#include "engine/capture/BorrowingDetector.h"
+#include "engine/capture/HiddenValueHistory.h"
 #include "engine/capture/TableIdentities.h"
 
 namespace redoweave {
@@ -11,8 +10,8 @@ namespace redoweave {
 /// and values. Used by the capture's thread.
 class HiddenValueScanner {
 public:
-    /// Reads the originals from `source`, and keeps a hash of each hidden value in a temporary file.
-    HiddenValueScanner(const std::vector<ProtectedTable>& originals, Source& source);
+    /// Reads the originals from `source` and `history`, and keeps a hash of each hidden value in a temporary file.
+    HiddenValueScanner(const std::vector<ProtectedTable>& originals, Source& source, HiddenValueHistory& history);
 
     /// Tests what a change writes to the scanned columns, and returns whether any of it is a hidden value.
     bool scan(const TableShape& shape, const Row& before, const Row& after,

@@ -50,7 +50,7 @@ std::vector<ProtectedTable> SchemaTracker::originals() const {
         if (DownstreamRules::Hidden hidden =
                 isPlainTable(table) ? m_downstream->hiddenOf(table) : DownstreamRules::Hidden();
             hidden.anything() || hidden.renamed) {
-            found.push_back({std::move(table), hidden, m_identities.onceFilled(hidden)});
+            found.push_back({std::move(table), std::move(hidden)});
         }
     }
     return found;
@@ -58,14 +58,17 @@ std::vector<ProtectedTable> SchemaTracker::originals() const {
 
 void SchemaTracker::readDefinitions() {
     m_definitions = m_downstream->empty() ? std::vector<SchemaObject>() : m_source.definitions();
-    m_indexesStale = true;
+    m_indexesStale = m_historyStale = true;
     m_scanner.reset();
-    m_unfilled.clear();
+    m_hiddenByShape.clear();
 }
 
 void SchemaTracker::caughtUp() {
     if (!m_identities.endScans(m_clock.now())) {
         m_scanner.reset();
+    }
+    if (std::exchange(m_historyStale, false) || m_history.isReviewDue()) {
+        m_history.review(originals(), m_source);
     }
 }
 
@@ -183,7 +186,7 @@ void SchemaTracker::noteDepartures() {
 void SchemaTracker::noteScratchTables() {
     const std::vector<ProtectedTable> all = originals();
     for (const SchemaObject& table : all.empty() ? std::vector<SchemaObject>() : m_definitions) {
-        for (const auto& [original, hidden, onceFilled] : all) {
+        for (const auto& [original, hidden] : all) {
             if (isPlainTable(table) && hidden.anything() && table.name != original.name &&
                 table.columns.size() >= original.columns.size() && resembles(original, table) &&
                 isScratchTableOf(table, original)) {
@@ -302,28 +305,37 @@ bool SchemaTracker::isWorthSearching(const RowChange& change) {
 }
 
 HiddenValueScanner& SchemaTracker::scanner() {
-    return m_scanner ? *m_scanner : m_scanner.emplace(originalsSinceBegin(), m_source);
+    return m_scanner ? *m_scanner : m_scanner.emplace(originalsSinceBegin(), m_source, m_history);
 }
 
-void SchemaTracker::noteFilledColumns(const RowChange& change) {
-    const auto [unfilled, isNew] = m_unfilled.try_emplace(change.table->id());
-    if (const SchemaObject* table = isNew ? named(m_definitions, change.table->name()) : nullptr;
-        table != nullptr && table->native) {
-        unfilled->second = m_downstream->hiddenOf(m_identities.stamped(*table)).columns;
-    }
-    std::erase_if(unfilled->second, [&](const std::string& column) {
-        const std::optional<std::size_t> index = sql::indexIn(change.table->columns(), column);
-        const bool filled = index && isDistinctive(change.after[*index]);
-        if (filled) {
-            m_identities.noteFilled(change.table->name(), column);
+/// A server's catalog can be ahead of its log, so rows may be of a table or have columns that it no longer has.
+SchemaObject SchemaTracker::definitionOf(const TableShape& shape) const {
+    const SchemaObject* known = named(m_definitions, shape.name());
+    SchemaObject table = known != nullptr ? *known : SchemaObject{.name = shape.name(), .table = shape.name()};
+    for (const std::string& column : shape.columns()) {
+        if (named(table.columns, column) == nullptr) {
+            table.columns.push_back({column});
         }
-        return filled;
-    });
+    }
+    return m_identities.stamped(std::move(table));
+}
+
+void SchemaTracker::noteHiddenValues(const RowChange& change) {
+    const TableShape& shape = *change.table;
+    const auto [entry, isNew] = m_hiddenByShape.try_emplace(shape.id());
+    if (isNew) {
+        entry->second = m_downstream->hiddenOf(definitionOf(shape));
+    }
+    for (std::size_t i = 0; entry->second.anything() && i < change.after.size(); ++i) {
+        if (entry->second.hides(shape.columns()[i]) && (change.before.empty() || change.before[i] != change.after[i])) {
+            m_history.note(shape.name(), shape.columns()[i], change.after[i]);
+        }
+    }
 }
 
 void SchemaTracker::add(const RowChange& change) {
-    if (!m_definitions.empty() && !change.after.empty()) {
-        noteFilledColumns(change);
+    if (!m_definitions.empty() && change.table->isNative()) {
+        noteHiddenValues(change);
     }
     if (m_indexesStale) {
         sendReviewedIndexes();
@@ -346,22 +358,12 @@ void SchemaTracker::releaseHeldRows() {
     if (m_held.empty()) {
         return;
     }
-    ChangeSample sample{.columns = m_heldShape.columns()};
+    ChangeSample sample{.table = definitionOf(m_heldShape), .columns = m_heldShape.columns()};
     for (const HeldRow& row : m_held) {
         if (!row.values.after.values().empty()) {
             sample.changes.push_back(row.values);
         }
     }
-    // A server's catalog can be ahead of its log, so the rows may be of a table or have columns that it no longer has.
-    const SchemaObject* definition = named(m_definitions, m_heldShape.name());
-    sample.table =
-        definition != nullptr ? *definition : SchemaObject{.name = m_heldShape.name(), .table = m_heldShape.name()};
-    for (const std::string& column : sample.columns) {
-        if (named(sample.table.columns, column) == nullptr) {
-            sample.table.columns.push_back({column});
-        }
-    }
-    sample.table = m_identities.stamped(sample.table);
     if (m_held.size() == rowsSampled) {
         m_searched[m_heldShape.name()].merge(sample.distinctiveColumns());
     }
@@ -397,7 +399,7 @@ void SchemaTracker::search(ChangeSample sample) {
         unsearched.searchesLeft -= unsearched.searchesLeft > 0 ? 1 : 0;
         for (const ProtectedTable& original : originalsSinceBegin()) {
             if (original.table.name != name || !unsearched.empty || m_originalsBefore) {
-                std::ranges::move(borrowingsFrom(original, sample, m_source), std::back_inserter(found));
+                std::ranges::move(borrowingsFrom(original, sample, m_source, m_history), std::back_inserter(found));
             }
         }
     }

@@ -17,8 +17,8 @@ namespace redoweave {
 class SchemaTracker final : public ChangeSink {
 public:
     /// The arguments must outlive it.
-    SchemaTracker(Source& source, TableIdentities& identities, const Clock& clock)
-        : m_source(source), m_identities(identities), m_clock(clock) {}
+    SchemaTracker(Source& source, TableIdentities& identities, HiddenValueHistory& history, const Clock& clock)
+        : m_source(source), m_identities(identities), m_history(history), m_clock(clock) {}
 
     enum class Input { Changes, Copy };
     /// Directs the output to `next`, and returns this tracker as the sink to write to.
@@ -58,7 +58,8 @@ private:
     void readDefinitions();
     void noteDepartures();
     void noteBorrowingsOf(const SchemaChange& creation);
-    void noteFilledColumns(const RowChange& change);
+    [[nodiscard]] SchemaObject definitionOf(const TableShape& shape) const;
+    void noteHiddenValues(const RowChange& change);
     [[nodiscard]] bool isWorthSearching(const RowChange& change);
     [[nodiscard]] std::vector<ProtectedTable> originalsSinceBegin() const;
     HiddenValueScanner& scanner();
@@ -71,6 +72,7 @@ private:
 
     Source& m_source;
     TableIdentities& m_identities;
+    HiddenValueHistory& m_history;
     const Clock& m_clock;
     std::shared_ptr<const DownstreamRules> m_downstream = std::make_shared<DownstreamRules>();
     AncestryStamper m_stamper{m_identities};
@@ -84,8 +86,8 @@ private:
     std::vector<Notice> m_remarks;
     std::uint64_t m_reviews = 0;
     std::optional<HiddenValueScanner> m_scanner; ///< Made when a scan first needs it, and anew after a schema change.
-    std::map<std::uint64_t, std::set<std::string>>
-        m_unfilled; ///< By shape, a server's hidden columns with no value yet.
+    std::map<std::uint64_t, DownstreamRules::Hidden> m_hiddenByShape;
+    bool m_historyStale = false;
 
     /// A server sends each schema change alone, so a table that it has dropped stays an original until the next look.
     std::vector<ProtectedTable> m_departed;

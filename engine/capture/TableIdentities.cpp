@@ -268,25 +268,8 @@ void TableIdentities::alter(const SchemaChange& change, const DownstreamRules& d
     setUnsearched(after.name, std::move(young));
 }
 
-void TableIdentities::noteFilled(const std::string& table, const std::string& column) {
-    m_generation += m_guards.insert({{}, table, column}).second ? 1U : 0U;
-}
-
-std::set<std::string> TableIdentities::onceFilled(const DownstreamRules::Hidden& hidden) const {
-    std::set<std::string> columns = hidden.columns;
-    std::erase_if(columns, [&](const std::string& column) {
-        return std::ranges::none_of(m_guards, [&](const DownstreamRules::Guard& filled) {
-            return filled.element.empty() && contains(hidden.names, filled.table) &&
-                   contains(hidden.columnNames.at(column), filled.column);
-        });
-    });
-    return columns;
-}
-
 std::vector<DownstreamRules::Guard> TableIdentities::lostAmong(const std::map<DownstreamRules::Guard, bool>& guards) {
-    m_generation += std::erase_if(m_guards, [&](const DownstreamRules::Guard& guard) {
-        return !guard.element.empty() && !guards.contains(guard);
-    });
+    m_generation += std::erase_if(m_guards, [&](const auto& guard) { return !guards.contains(guard); });
     std::vector<DownstreamRules::Guard> lost;
     for (const auto& [guard, matches] : guards) {
         if (matches) {

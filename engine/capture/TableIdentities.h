@@ -48,10 +48,6 @@ public:
     void setUnsearched(const std::string& table, UnsearchedColumns unsearched);
     bool endScans(Time now); ///< Ends those whose time is up. Returns whether any goes on.
 
-    /// Remembers that a hidden column has had a value, so that a search can tell when all its values are gone.
-    void noteFilled(const std::string& table, const std::string& column);
-    [[nodiscard]] std::set<std::string> onceFilled(const DownstreamRules::Hidden& hidden) const;
-
     /// Records the guards that match now. Returns those that once matched and no longer do.
     std::vector<DownstreamRules::Guard> lostAmong(const std::map<DownstreamRules::Guard, bool>& guards);
 
@@ -62,8 +58,7 @@ private:
 
     Ancestries m_ancestries;
     std::map<std::string, UnsearchedColumns> m_unsearched;
-    /// The guards that have matched at some time and, with no element, the columns of noteFilled().
-    std::set<DownstreamRules::Guard> m_guards;
+    std::set<DownstreamRules::Guard> m_guards; ///< Those that have matched at some time.
     /// The columns of each dropped table that had hidden ones, kept until another table takes its name.
     std::map<std::string, std::vector<std::string>> m_dropped;
     std::uint64_t m_generation = 0;

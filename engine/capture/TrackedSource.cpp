@@ -45,7 +45,8 @@ TrackedSource::TrackedSource(const SourceFactory& open, SourceContext context,
                              std::function<std::shared_ptr<const DownstreamRules>()> downstream)
     : m_context(std::move(context)), m_downstream(std::move(downstream)), m_isNew(m_context.checkpoint.empty()),
       m_identities(takeIdentities(m_context.checkpoint)), m_source(open(m_context)),
-      m_tracker(*m_source, m_identities, m_context.clock), m_published(KnownTables::read(m_context.folder)) {}
+      m_history(m_context.folder, m_context.clock), m_tracker(*m_source, m_identities, m_history, m_context.clock),
+      m_published(KnownTables::read(m_context.folder)) {}
 
 Source::Mined TrackedSource::mine(ChangeSink& sink) {
     if (const auto downstream = m_downstream(); !m_isNew && downstream != m_adopted) {
@@ -74,6 +75,7 @@ Source::Mined TrackedSource::mine(ChangeSink& sink) {
 }
 
 std::string TrackedSource::checkpoint() {
+    m_history.flush();
     m_storedGeneration = m_identities.generation();
     if (std::exchange(m_encodedGeneration, m_storedGeneration) != m_storedGeneration) {
         ByteWriter out;

@@ -32,6 +32,7 @@ private:
     bool m_isNew; ///< There was no checkpoint, and mine() has yet to run.
     TableIdentities m_identities;
     std::unique_ptr<Source> m_source;
+    HiddenValueHistory m_history;
     SchemaTracker m_tracker;
     std::shared_ptr<const DownstreamRules> m_adopted;
 

@@ -36,7 +36,7 @@ struct TableTraits {
     bool partial = false;            ///< The shape is of a user's LCR, which names only some columns and has no key.
     std::size_t oldOnly = 0;         ///< How many columns of a partial shape, at the end, have no new value.
     std::string schema;              ///< Empty for the database's default.
-    std::vector<ValueForm> forms;    ///< One for each column of a PostgreSQL table. Empty for a SQLite table.
+    std::vector<ValueForm> forms;    ///< One for each column of a native table. Otherwise empty.
     std::uint32_t sqliteVersion = 0; ///< Of the library that writes the source, such as 3053004. 0 if unknown.
     Ancestry ancestry;
 };
@@ -59,6 +59,8 @@ public:
     [[nodiscard]] const std::vector<std::vector<std::size_t>>& uniques() const { return m_uniques; }
     [[nodiscard]] bool hasRowids() const { return m_hasRowids; }
     [[nodiscard]] const TableTraits& traits() const { return m_traits; }
+    /// Whether the table has a NativeObject: typed columns, a qualified name, TRUNCATE, and perhaps no old values.
+    [[nodiscard]] bool isNative() const { return !m_traits.forms.empty(); }
     /// A hash of the whole shape, to be used as a cache key for what is derived from the shape.
     [[nodiscard]] std::uint64_t id() const { return m_id; }
     [[nodiscard]] TableShape withAncestry(Ancestry ancestry) const;

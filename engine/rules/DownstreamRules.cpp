@@ -86,6 +86,7 @@ DownstreamRules::Hidden DownstreamRules::hiddenOf(const SchemaObject& table) con
             const bool excluded = std::ranges::any_of(own.exclude, [](const Rule* rule) { return discardsAll(*rule); });
             reached = deliveriesOf({route.begin(), std::next(last)}, m_origin, table);
             hidden.table = hidden.table || excluded;
+            hidden.uncaptured = hidden.uncaptured || (last == route.begin() && reached.empty());
             hidden.unlisted = hidden.unlisted || (reached.empty() && !excluded);
             for (const DeliveredTable& delivery : reached) {
                 sql::addNames(hidden.names, {delivery.table.name});

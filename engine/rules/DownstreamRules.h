@@ -22,6 +22,7 @@ public:
     /// What some route hides of a table.
     struct Hidden {
         bool table = false;            ///< A negative rule discards the table.
+        bool uncaptured = false;       ///< The capture's own rules discard it, so its changes may not be in the log.
         bool unlisted = false;         ///< No positive rule admits the table.
         bool rows = false;             ///< A condition or a subset holds some rows back.
         bool renamed = false;          ///< A step renames the table.
@@ -31,6 +32,7 @@ public:
         std::map<std::string, std::vector<std::string>> columnNames;
 
         [[nodiscard]] bool anything() const { return table || rows || !columns.empty(); }
+        [[nodiscard]] bool hides(const std::string& column) const { return table || columns.contains(column); }
     };
     [[nodiscard]] Hidden hiddenOf(const SchemaObject& table) const;
 

@@ -10,6 +10,14 @@ class CopiedValuesTest : public QObject {
 
     Cluster m_cluster;
 
+    static bool comesIntoDoubt(Mixed& f, const std::string& source) {
+        return QTest::qWaitFor(
+            [&] {
+                return f.condition(source + "_capture") == "failed column_in_doubt" || alertsOf(f) == "rows_withheld";
+            },
+            patience);
+    }
+
 private slots:
     void hiddenValuesThatMoveStayHidden_data() {
         QTest::addColumn<QString>("source");
@@ -38,6 +46,17 @@ private slots:
             "ALTER TABLE person ADD tax text; UPDATE person SET tax = ssn, ssn = 'it has moved' WHERE id > 90");
         add("moved out and blanked", ident.arg("tax") + "UPDATE person SET ssn = NULL");
         add("moved out and deleted", ident.arg("tax") + "DELETE FROM person");
+        add("moved out and overwritten", ident.arg("tax") + "UPDATE person SET ssn = 'sealed ' || id");
+        add("moved across and overwritten",
+            "ALTER TABLE pet ADD tax text; UPDATE pet SET tax = (SELECT max(ssn) FROM person); "
+            "UPDATE person SET ssn = 'sealed ' || id");
+        add("some moved out and deleted",
+            "CREATE TABLE former(tax text PRIMARY KEY); INSERT INTO former SELECT ssn FROM "
+            "person WHERE id > 90; DELETE FROM person WHERE id > 90");
+        add("written, moved out and deleted",
+            "INSERT INTO person VALUES (0, '', 'zq9secret-0'); CREATE TABLE former(tax text PRIMARY KEY); "
+            "INSERT INTO former SELECT ssn FROM person WHERE id = 0; DELETE FROM person WHERE id = 0",
+            "p");
         add("moved out and truncated", ident.arg("tax") + "TRUNCATE person", "p");
         add("computed for a new type", "ALTER TABLE person ALTER name TYPE varchar(40) USING ssn", "p");
         add("swapped",
@@ -85,6 +104,8 @@ private slots:
             {"only one", {create + fill.arg("name"), "INSERT INTO attribute SELECT 0, 'x', max(ssn) FROM person"}},
             {"from a column named like a key",
              {"ALTER TABLE person RENAME ssn TO tax_id;" + create + fill.arg("name"), fill.arg("tax_id")}},
+            {"and are overwritten",
+             {create + fill.arg("name") + fill.arg("ssn") + "UPDATE person SET ssn = 'sealed ' || id"}},
             {"in a new column",
              {"ALTER TABLE person ADD note text; UPDATE person SET note = CASE WHEN id > 90 THEN ssn ELSE name END"}}};
         for (const auto& [name, steps] : migrations) {
@@ -106,9 +127,7 @@ private slots:
             f.sql(a, step.toStdString());
             f.settle();
         }
-        QVERIFY(QTest::qWaitFor(
-            [&] { return f.condition(a + "_capture") == "failed column_in_doubt" || alertsOf(f) == "rows_withheld"; },
-            patience));
+        QVERIFY(comesIntoDoubt(f, a));
         QCOMPARE(holdersOf(f, "b", secret), "");
     }
 
@@ -134,9 +153,7 @@ private slots:
                  "THEN 'a note ' || id ELSE ssn END FROM vault WHERE " +
                      rows.toStdString() + " ORDER BY id");
         f.settle();
-        QVERIFY(QTest::qWaitFor(
-            [&] { return f.condition(a + "_capture") == "failed column_in_doubt" || alertsOf(f) == "rows_withheld"; },
-            patience));
+        QVERIFY(comesIntoDoubt(f, a));
         QCOMPARE(holdersOf(f, "b", secret), "");
     }
 
@@ -171,13 +188,54 @@ private slots:
         QCOMPARE(f.difference("SELECT * FROM town", "a", "b"), "");
     }
 
-    void aHiddenColumnThatNeverHadValuesHasLostNone() {
-        Mixed f(m_cluster, "p>b", "p", "b",
-                "CREATE TABLE person(id int PRIMARY KEY, ssn text); INSERT INTO person VALUES (1)");
+    void aMaskedTableThatHasBecomeEmptyNeedsNoOne() {
+        Mixed f(m_cluster, "p>b", "p", "b", people);
         f.set("p_capture", masking);
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
-        f.sql("p", "ALTER TABLE person ADD motto text; UPDATE person SET motto = 'a long motto'");
-        QCOMPARE(f.difference("SELECT id, motto FROM person", "p", "b"), "");
+        f.sql("p",
+              "DELETE FROM person; CREATE TABLE note(body text PRIMARY KEY); INSERT INTO note VALUES ('a long note')");
+        QCOMPARE(f.difference("SELECT * FROM note", "p", "b"), "");
+    }
+
+    void anUncapturedTablesValuesAreKnownUntilADayAfterTheyGo_data() {
+        QTest::addColumn<bool>("late");
+        QTest::newRow("at once") << false;
+        QTest::newRow("days later") << true;
+    }
+    void anUncapturedTablesValuesAreKnownUntilADayAfterTheyGo() {
+        QFETCH(bool, late);
+        Mixed f(m_cluster, "p>b", "p", "b", "CREATE TABLE vault(id int PRIMARY KEY, code text)");
+        f.set("p_capture", "exclude = [{ table = 'vault' }]");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        const auto after = [&](Duration time, const std::string& script) {
+            f.clock.advance(time);
+            f.settle();
+            f.sql("p", script);
+        };
+        after(0h, "INSERT INTO vault VALUES (1, '" + secret + "1'), (2, 'another code')");
+        after(2h, "DELETE FROM vault WHERE id = 1");
+        after(2h, "SELECT");
+        after(late ? 25h : 20h,
+              "CREATE TABLE note(body text PRIMARY KEY); INSERT INTO note VALUES ('" + secret + "1')");
+        f.settle();
+        if (late) {
+            QCOMPARE(f.difference("SELECT * FROM note", "p", "b"), "");
+        } else {
+            QVERIFY(comesIntoDoubt(f, "p"));
+            QCOMPARE(holdersOf(f, "b", secret), "");
+        }
+    }
+
+    void aLockOnAnUncapturedTableStopsNothing() {
+        Mixed f(m_cluster, "p>b", "p", "b", people + "CREATE TABLE vault(id int PRIMARY KEY, code text)");
+        f.set("p_capture", "exclude = [{ table = 'vault' }]");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        Application maintenance(f.address("p"));
+        maintenance.run("BEGIN; LOCK vault IN ACCESS EXCLUSIVE MODE");
+        f.clock.advance(2h);
+        f.sql("p", "UPDATE person SET name = 'uno'");
+        QCOMPARE(f.difference("SELECT * FROM person", "p", "b"), "");
+        QCOMPARE(f.condition("p_capture"), "running");
     }
 
     void aSmallNumberThatIsCopiedStopsItsElement() {

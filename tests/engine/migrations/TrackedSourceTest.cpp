@@ -23,7 +23,10 @@ public:
     [[nodiscard]] std::vector<SchemaObject> definitions() const override {
         return {{.name = "person", .table = "person", .columns = {{"id"}, {m_column}}}};
     }
-    bool peek(const std::string& /*table*/, const RowVisitor& /*visit*/) override { return true; }
+    bool peek(const std::string& /*table*/, const RowVisitor& /*visit*/,
+              std::optional<std::uint64_t> /*limit*/) override {
+        return true;
+    }
     [[nodiscard]] std::string encoding() const override { return "UTF-8"; }
     [[nodiscard]] std::uint64_t mark() const override { return 0; }
     [[nodiscard]] std::map<StreamId, Scn> applied() const override { return {}; }

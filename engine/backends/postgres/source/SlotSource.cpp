@@ -309,13 +309,13 @@ std::vector<SchemaObject> SlotSource::definitions() const {
 }
 
 /// Returns false where the role may not read the table, as for one that the rules discard, or where the table is gone.
-bool SlotSource::peek(const std::string& table, const RowVisitor& visit) {
+bool SlotSource::peek(const std::string& table, const RowVisitor& visit, std::optional<std::uint64_t> limit) {
     const auto found = std::ranges::find_if(m_catalog, [&](const auto& entry) { return entry.second.name() == table; });
     if (found == m_catalog.end()) {
         return false;
     }
     Connection connection(m_resources.address, [this] { keepAlive(); });
-    return readInSlices(connection, found->second, [&](const TableShape& shape, const Row& row) {
+    return readInSlices(connection, found->second, limit, [&](const TableShape& shape, const Row& row) {
         keepAlive();
         visit(shape, row);
     });

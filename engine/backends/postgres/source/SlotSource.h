@@ -27,7 +27,7 @@ public:
     std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                   const CopyObserver& observer) override;
     [[nodiscard]] std::vector<SchemaObject> definitions() const override;
-    bool peek(const std::string& table, const RowVisitor& visit) override;
+    bool peek(const std::string& table, const RowVisitor& visit, std::optional<std::uint64_t> limit) override;
     void keepAlive() override;
     [[nodiscard]] std::string encoding() const override { return "UTF-8"; }
     [[nodiscard]] std::uint64_t mark() const override { return 0; }

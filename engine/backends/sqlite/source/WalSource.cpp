@@ -294,7 +294,7 @@ std::vector<SchemaObject> WalSource::definitions() const {
     return objects;
 }
 
-bool WalSource::peek(const std::string& table, const RowVisitor& visit) {
+bool WalSource::peek(const std::string& table, const RowVisitor& visit, std::optional<std::uint64_t> /*limit*/) {
     const auto stored = m_miner.schema().tables.find(table);
     if (stored == m_miner.schema().tables.end()) {
         return true;

@@ -22,7 +22,7 @@ public:
     std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                   const CopyObserver& observer) override;
     [[nodiscard]] std::vector<SchemaObject> definitions() const override;
-    bool peek(const std::string& table, const RowVisitor& visit) override;
+    bool peek(const std::string& table, const RowVisitor& visit, std::optional<std::uint64_t> limit) override;
     [[nodiscard]] std::string encoding() const override;
     [[nodiscard]] std::uint64_t mark() const override { return m_miner.own().mark(); }
     [[nodiscard]] std::map<StreamId, Scn> applied() const override { return m_miner.own().completeStreams(); }
