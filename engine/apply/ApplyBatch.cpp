@@ -123,7 +123,8 @@ bool ApplyBatch::admits(const ChunkHeader& header) {
     }
     // A transaction is begun only when its last chunk is here, so that the target is never locked for a wait.
     const bool room = m_bytes < bytesPerBatch || (m_context.mayRunLong && Steady::now() - m_began < longestBatch);
-    const bool inPieces = header.copy && !(isOurs(header) && refills::isDue(m_progress));
+    const bool inPieces =
+        header.copy && !(isOurs(header) && refills::isDue(m_progress, m_context.executor.apply().spec.instantiate));
     return room && (header.last || inPieces || m_context.lane.head().scn >= header.through);
 }
 
@@ -252,7 +253,7 @@ std::optional<Conflict> ApplyBatch::executeCopied(const Lcr& lcr, WriteMode mode
         !m_context.executor.origin().cyclic) {
         try {
             if (std::optional<Conflict> conflict =
-                    refills::begin(*schema, *m_target, m_progress, m_keptErrors.value())) {
+                    refills::begin(*schema, mode, *m_target, m_progress, m_keptErrors.value())) {
                 return conflict;
             }
         } catch (const Error& error) {
@@ -289,7 +290,7 @@ void ApplyBatch::takeCopy(const Chunk& chunk) {
     }
 
     if (header.start.part == 0) {
-        m_refills = refills::isDue(m_progress);
+        m_refills = refills::isDue(m_progress, m_context.executor.apply().spec.instantiate);
         m_outcome.remarks = refills::removeUndelivered(*m_target, m_progress, m_keptErrors.emplace(m_state.errors));
     }
 

@@ -79,10 +79,10 @@ bool retypes(const SchemaChange& change) {
 
 } // namespace
 
-bool isDue(const Progress& progress) {
+bool isDue(const Progress& progress, Instantiate instantiate) {
     return progress.copy && progress.position.part == 0 &&
-           (!progress.deferred.empty() || !progress.stale.empty() ||
-            std::ranges::any_of(progress.outdated, [&](const OutdatedTable& table) {
+           ((instantiate == Instantiate::Replace && progress.instantiated) || !progress.deferred.empty() ||
+            !progress.stale.empty() || std::ranges::any_of(progress.outdated, [&](const OutdatedTable& table) {
                 return !table.whole && isCopied(progress.copy->tables, table.originTable);
             }));
 }
@@ -196,7 +196,7 @@ std::vector<Notice> removeUndelivered(TargetSession& target, Progress& progress,
     return refusals;
 }
 
-std::optional<Conflict> begin(const SchemaChange& definition, TargetSession& target, Progress& progress,
+std::optional<Conflict> begin(const SchemaChange& definition, WriteMode mode, TargetSession& target, Progress& progress,
                               std::vector<ErrorEntry>& errors) {
     const SchemaObject& table = *definition.after;
     Refill refill{table, table};
@@ -234,7 +234,7 @@ std::optional<Conflict> begin(const SchemaChange& definition, TargetSession& tar
         refill.rest = !kept                                 ? Refill::Rest::Removed
                       : refill.edit || definition.keepsRows ? Refill::Rest::Kept
                                                             : Refill::Rest::KeptIfKeysHold;
-    } else {
+    } else if (mode != WriteMode::Replace || !table.owner.empty()) {
         return std::nullopt;
     }
     // A row whose delete leaves the error queue must not pass for one of the target's own.

@@ -10,8 +10,8 @@
 /// Those that take the target's queued `errors` remove from them the changes that hold what edited rules hide.
 namespace redoweave::refills {
 
-/// Whether the copy that `progress` asks for refills a table.
-bool isDue(const Progress& progress);
+/// Whether the copy that `progress` asks for refills a table. Under "replace", each copy but the first does.
+bool isDue(const Progress& progress, Instantiate instantiate);
 
 /// Whether the table's rows at the target may differ from the old values of its changes, until it is refilled.
 bool differs(const Progress& progress, const std::string& originTable);
@@ -31,7 +31,7 @@ std::vector<Notice> removeUndelivered(TargetSession& target, Progress& progress,
 
 /// Readies a table for the rows that follow its definition in a copy. Returns a conflict where the table must stay as
 /// it is. Throws Error where a deferred change is refused, after which the copy has to be rolled back.
-std::optional<Conflict> begin(const SchemaChange& definition, TargetSession& target, Progress& progress,
+std::optional<Conflict> begin(const SchemaChange& definition, WriteMode mode, TargetSession& target, Progress& progress,
                               std::vector<ErrorEntry>& errors);
 
 /// After a copy of `tables`, or of all if that is empty, forgets the refills that it should have brought and did not.

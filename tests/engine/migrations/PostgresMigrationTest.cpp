@@ -143,16 +143,32 @@ private slots:
         QCOMPARE(f.difference("SELECT id FROM t ORDER BY id", "p", "q b"), "");
     }
 
+    void readersNeverSeeAnEmptyTable_data() {
+        QTest::addColumn<bool>("replace");
+        QTest::newRow("after a migration") << false;
+        QTest::newRow("after a request") << true;
+    }
     void readersNeverSeeAnEmptyTable() {
+        QFETCH(bool, replace);
         constexpr int count = 60'000;
         Mixed f(m_cluster, "p>q p>b", "p", "q b",
                 "CREATE TABLE t(id int PRIMARY KEY, v text); INSERT INTO t SELECT g, repeat('x', 50) FROM "
                 "generate_series(1, " +
                     std::to_string(count) + ") g");
+        for (ApplySpec& apply : f.topology.applies) {
+            apply.instantiate = replace ? Instantiate::Replace : Instantiate::Copy;
+        }
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
-        f.flip("p_to_q", false);
-        f.sql("p", "ALTER TABLE t ALTER v TYPE int USING length(v)");
-        f.flip("p_to_q", true);
+        Application dump(f.address("q"));
+        dump.run("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
+        if (replace) {
+            f.sql("q", "UPDATE t SET v = 'drifted' WHERE id = 1");
+            f.sql("b", "UPDATE t SET v = 'drifted' WHERE id = 1");
+            f.engine().ask(command::RequestCopy{"q_apply"});
+            f.engine().ask(command::RequestCopy{"b_apply"});
+        } else {
+            f.sql("p", "ALTER TABLE t ALTER v TYPE int USING length(v)");
+        }
         std::atomic<bool> done = false;
         auto counts = std::async(std::launch::async, [&] {
             QSet<QString> seen;
@@ -161,9 +177,10 @@ private slots:
             }
             return seen;
         });
-        const QString difference = f.difference("SELECT count(*), sum(v) FROM t", "p", "q b");
+        const QString difference = f.difference("SELECT count(*), min(v), max(v) FROM t", "p", "q b");
         done = true;
         QCOMPARE(counts.get(), QSet{QString::number(count)});
+        QCOMPARE(dump.run("SELECT count(*) FROM t").join(""), QString::number(count));
         QCOMPARE(difference, "");
     }
 
