@@ -1964,16 +1964,16 @@
         <translation>“%1”应为含 url 的表，而不是 %2。</translation>
     </message>
     <message>
-        <source>Write it as in { url = &quot;nats://10.0.0.5:4222&quot; }.</source>
-        <translation>请写成 { url = &quot;nats://10.0.0.5:4222&quot; } 的形式。</translation>
+        <source>Write it as in { url = &quot;10.0.0.5:4222&quot; }.</source>
+        <translation>请写成 { url = &quot;10.0.0.5:4222&quot; } 的形式。</translation>
     </message>
     <message>
         <source>The url of a bus cannot be &quot;%1&quot;.</source>
         <translation>总线的 url 不能是“%1”。</translation>
     </message>
     <message>
-        <source>Write one or more like &quot;nats://10.0.0.5:4222&quot; or &quot;tls://bus.example:4222&quot;, with commas between.</source>
-        <translation>请写一个或多个形如 &quot;nats://10.0.0.5:4222&quot; 或 &quot;tls://bus.example:4222&quot; 的地址，以逗号分隔。</translation>
+        <source>Write one or more like &quot;10.0.0.5:4222&quot; or &quot;tls://bus.example:4222&quot;, with commas between.</source>
+        <translation>请写一个或多个形如 &quot;10.0.0.5:4222&quot; 或 &quot;tls://bus.example:4222&quot; 的地址，以逗号分隔。</translation>
     </message>
     <message>
         <source>A bus keeps from 1 to 5 replicas, not %1.</source>

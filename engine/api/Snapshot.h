@@ -81,7 +81,7 @@ struct CaptureStatus {
     std::uint64_t transactions = 0;
     std::uint64_t messages = 0;
     std::optional<CopyProgress> copy;
-    std::optional<std::uint64_t> heldLogBytes; ///< The WAL that a PostgreSQL server retains for the capture.
+    std::optional<std::uint64_t> heldLogBytes; ///< The WAL that a server retains for the capture.
     std::optional<Rate> rate;                  ///< Of recent changes. Absent while there are too few samples.
     std::vector<Notice> alerts;                ///< For the protecting rules that have stopped matching.
 

@@ -33,11 +33,10 @@ const std::string* tableEmptiedBy(const Lcr& lcr) {
     return row != nullptr && row->operation == Operation::Truncate ? &row->table->name() : nullptr;
 }
 
-/// Whether an update sets a column whose old value PostgreSQL did not log, so that no conflict could be seen.
+/// Whether an update sets a column whose old value the source did not log, so that no conflict could be seen.
 bool overwritesBlindly(const RowChange& change) {
     const auto seen = [](const Value& before, const Value& after) { return before.known() || !after.known(); };
-    return change.operation == Operation::Update && !change.table->traits().forms.empty() &&
-           !change.table->traits().partial &&
+    return change.operation == Operation::Update && change.table->isNative() && !change.table->traits().partial &&
            !std::equal(change.before.begin(), change.before.end(), change.after.begin(), seen);
 }
 

@@ -33,7 +33,7 @@ TableShape shapeAfter(const TableShape& input, const TransformPlan& plan) {
     for (const TransformPlan::Output& output : plan.outputs) {
         names.push_back(output.operand.name);
         traits.comparisons.push_back(output.operand.comparison);
-        if (!input.traits().forms.empty()) {
+        if (input.isNative()) {
             traits.forms.push_back(output.source ? input.traits().forms[*output.source] : ValueForm::Plain);
         }
     }

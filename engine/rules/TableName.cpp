@@ -10,7 +10,7 @@ TableName::TableName(const std::string& whole) : name(whole), guessed(true) {
 }
 
 TableName::TableName(const TableShape& shape)
-    : name(shape.name()), schema(shape.traits().schema), qualified(!shape.traits().forms.empty()),
+    : name(shape.name()), schema(shape.traits().schema), qualified(shape.isNative()),
       ancestry(shape.traits().ancestry) {}
 
 TableName::TableName(const SchemaObject& object)

@@ -26,7 +26,7 @@ struct TableName {
 
     std::string name;
     std::string schema;     ///< Empty for the default one.
-    bool qualified = false; ///< The name has the schema in front, as those of PostgreSQL's tables do.
+    bool qualified = false; ///< The name has the schema in front, as those of native tables do.
     bool guessed = false;   ///< Made from a name alone, so `schema` may really be a part of the name.
     Ancestry ancestry;
 };

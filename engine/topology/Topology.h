@@ -104,7 +104,7 @@ struct CaptureSpec {
     bool operator==(const CaptureSpec&) const = default;
 };
 
-/// How to reach the NATS JetStream servers between sites. File paths are as typed; resolved() makes them absolute.
+/// How to reach the bus's servers between sites. File paths are as typed; resolved() makes them absolute.
 struct BusSpec {
     std::string url; ///< One or more, with commas between.
     std::string credentials;

@@ -64,8 +64,8 @@ bool mayInclude(const QString& file, const QString& included) {
     return name.endsWith(".moc") ? !file.startsWith("engine/") : mayIncludeOurs(file, name);
 }
 
-/// The first place where code names a back end or a transport: in an identifier, a header, or a string that is its key.
-/// Comments and sentences may. SQLite is also the library under our own files and the dialect of all LCRs, so of that
+/// The first place where code names a back end or a transport: in an identifier, a header or a string. Comments
+/// may. SQLite is also the library under our own files and the dialect of all LCRs, so of that
 /// back end only the namespace and the key count.
 QString plugInNamedBy(const QString& text) {
     // moc cannot read quotes in a raw string.
@@ -76,7 +76,7 @@ QString plugInNamedBy(const QString& text) {
     qsizetype end = 0;
     for (const QRegularExpressionMatch& match : prose.globalMatch(text)) {
         const QString found = match.captured();
-        code += text.mid(end, match.capturedStart() - end) + (found.contains(' ') || found[0] == '/' ? " " : found);
+        code += text.mid(end, match.capturedStart() - end) + (found[0] == '/' ? " " : found);
         end = match.capturedEnd();
     }
     code += text.mid(end);
@@ -131,7 +131,8 @@ private slots:
         QVERIFY(!mayInclude("engine/platform/A.h", "<sys/mman.h>"));
         QVERIFY(!mayInclude("engine/backends/one/A.cpp", "<unistd.h>"));
 
-        QCOMPARE(plugInNamedBy("say(\"Install PostgreSQL first\"); // postgres::"), "");
+        QCOMPARE(plugInNamedBy("say(); // postgres::"), "");
+        QCOMPARE(plugInNamedBy("say(\"Use //host with nats\")"), "nats\")");
         QCOMPARE(plugInNamedBy("if (node.postgres)"), "postgres)");
         QCOMPARE(plugInNamedBy("kind == \"sqlite\""), "\"sqlite\"");
         QCOMPARE(plugInNamedBy("c == '\"' ? nats::a : b"), "nats::a : b");

@@ -101,7 +101,7 @@ std::vector<std::string> tabsOf(const Topology& topology, const std::string& nod
 /// Returns the new node's name. A target is given a new file beside the topology.
 std::string addNode(Topology& topology, Role role, CanvasPoint position);
 std::string addDatabase(Topology& topology, const std::filesystem::path& file, CanvasPoint position);
-/// `kind` must be a node, not Queue or Client. A PostgreSQL node's first wire decides its role.
+/// `kind` must be a node, not Queue or Client. A server's first wire decides its role.
 std::string addNode(Topology& topology, const PaletteEntry& entry, CanvasPoint position);
 std::string addQueue(Topology& topology, const std::string& node);
 std::string addClient(Topology& topology, const std::string& queue);

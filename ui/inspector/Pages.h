@@ -10,7 +10,7 @@ namespace redoweave::ui {
 void addNodeSettings(Form& form, const std::string& node);
 /// Lists the captures, applies and queues whose node does not exist, so that they can be moved or removed.
 void addStrayParts(Form& form);
-/// The fields of a node's SQLite file or PostgreSQL server.
+/// The fields of a node's database file or server.
 void addDatabase(Form& form, const std::string& node);
 /// A button that tests a node's database on a worker, and lists what is missing with its remedy.
 void addConnectionTest(Form& form, const std::string& node);

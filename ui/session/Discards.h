@@ -13,7 +13,7 @@ struct Discards {
     Names bypassed;
 };
 
-/// The PostgreSQL captures whose replication slots the engine will drop when it runs the draft.
+/// The captures whose replication slots the engine will drop when it runs the draft.
 Names slotsDroppedBy(const Topology& running, const Topology& draft);
 
 Discards discardsOf(const Topology& running, const Snapshot& snapshot, const Topology& draft);

@@ -1,6 +1,7 @@
 #include "engine/apply/conflicts/LocalChanges.h"
 
 #include "engine/base/Lists.h"
+#include "engine/base/SqlQueries.h"
 #include "engine/base/SqlText.h"
 #include "engine/model/LcrCodec.h"
 
@@ -10,10 +11,8 @@ namespace redoweave {
 
 void LocalChanges::begin(const std::map<StreamId, Scn>& seen) {
     if (!m_index) {
-        // A temporary table, since only that goes to a file when it grows.
-        m_index.emplace().execute(
-            "PRAGMA temp_store = FILE; "
-            "CREATE TEMP TABLE changed(identity BLOB PRIMARY KEY, count INTEGER, deleted BLOB); BEGIN");
+        m_index =
+            sql::scratchDatabase("CREATE TEMP TABLE changed(identity BLOB PRIMARY KEY, count INTEGER, deleted BLOB)");
         for (const OriginLane* lane : m_captures.lanes()) {
             m_positions.push_back({entryOrDefault(seen, lane->heartbeat().stream.id), 0});
         }

@@ -1,5 +1,6 @@
 #include "engine/apply/conflicts/UnseenIndex.h"
 
+#include "engine/base/SqlQueries.h"
 #include "engine/base/SqlText.h"
 
 #include <algorithm>
@@ -11,15 +12,13 @@ namespace {
 /// Bounds the work for a row that both nodes change all the time.
 constexpr int changesPerRow = 100;
 
-// Temporary tables, since only those go to a file when they grow. `holder` has each unique value that a change gave to
-// a row, and `inserted` the rows that the target's open transaction inserts.
+// `holder` has each unique value that a change gave to a row, and `inserted` the rows that the target's open
+// transaction inserts.
 constexpr const char* definitions = R"(
-PRAGMA temp_store = FILE;
 CREATE TEMP TABLE change(number INTEGER PRIMARY KEY, scn, shape, before, after, table_name, identity);
 CREATE INDEX temp.change_by_row ON change(identity);
 CREATE TEMP TABLE holder(value, identity, scn, released, PRIMARY KEY (value, identity, released)) WITHOUT ROWID;
-CREATE TEMP TABLE inserted(identity PRIMARY KEY) WITHOUT ROWID;
-BEGIN)";
+CREATE TEMP TABLE inserted(identity PRIMARY KEY) WITHOUT ROWID)";
 
 bool knows(const std::vector<std::size_t>& columns, const Row& row) {
     return !row.empty() && identifies(columns, row) &&
@@ -98,7 +97,7 @@ bool UnseenIndex::selectTransaction(const TransactionHeader& transaction) {
         m_count = 0;
         m_look = Look::NotYet;
         m_followed.clear();
-        m_index.emplace().execute(definitions);
+        m_index.emplace(sql::scratchDatabase(definitions));
     }
     m_seen = seen->second;
     return !transaction.copied;

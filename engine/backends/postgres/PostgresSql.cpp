@@ -134,7 +134,7 @@ class Renderer final : public SqlRenderer {
 public:
     explicit Renderer(LogLevel level) : m_level(level) {}
 
-    [[nodiscard]] bool isOwn(const TableShape& table) const override { return !table.traits().forms.empty(); }
+    [[nodiscard]] bool isOwn(const TableShape& table) const override { return table.isNative(); }
     [[nodiscard]] bool isOwn(const SchemaObject& object) const override { return static_cast<bool>(object.native); }
     std::optional<std::string> statement(const TableShape& table, const Row& from, const Row& to,
                                          bool swapsUnique) override;

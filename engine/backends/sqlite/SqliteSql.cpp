@@ -17,7 +17,7 @@ class Renderer final : public SqlRenderer {
 public:
     Renderer(SqlLiterals& literals, LogLevel level) : m_literals(literals), m_level(level) {}
 
-    [[nodiscard]] bool isOwn(const TableShape& table) const override { return table.traits().forms.empty(); }
+    [[nodiscard]] bool isOwn(const TableShape& table) const override { return !table.isNative(); }
     [[nodiscard]] bool isOwn(const SchemaObject& object) const override { return !object.native; }
     std::optional<std::string> statement(const TableShape& table, const Row& from, const Row& to,
                                          bool swapsUnique) override;

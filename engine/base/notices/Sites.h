@@ -17,12 +17,11 @@ inline const NoticeKind busMissing{
     QT_TRANSLATE_NOOP("Engine", "Add a [bus] section with the url of its servers.")};
 inline const NoticeKind busExpected{"bus_expected", Nature::Input,
                                     QT_TRANSLATE_NOOP("Engine", "\"%1\" takes a table with a url, not %2."),
-                                    QT_TRANSLATE_NOOP("Engine", "Write it as in { url = \"nats://10.0.0.5:4222\" }.")};
+                                    QT_TRANSLATE_NOOP("Engine", "Write it as in { url = \"10.0.0.5:4222\" }.")};
 inline const NoticeKind busUrlWrong{
     "bus_url_wrong", Nature::Input, QT_TRANSLATE_NOOP("Engine", "The url of a bus cannot be \"%1\"."),
-    QT_TRANSLATE_NOOP(
-        "Engine",
-        "Write one or more like \"nats://10.0.0.5:4222\" or \"tls://bus.example:4222\", with commas between.")};
+    QT_TRANSLATE_NOOP("Engine",
+                      "Write one or more like \"10.0.0.5:4222\" or \"tls://bus.example:4222\", with commas between.")};
 inline const NoticeKind busReplicasWrong{"bus_replicas_wrong", Nature::Input,
                                          QT_TRANSLATE_NOOP("Engine", "A bus keeps from 1 to 5 replicas, not %1.")};
 inline const NoticeKind busKeyAlone{

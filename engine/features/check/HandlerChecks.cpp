@@ -24,7 +24,7 @@ void checkOnTable(const ConflictHandler& handler, const Location& place, const T
     // The winning side supplies all of the handler's columns, not only those that it changed.
     const bool single = handler.columns.size() == 1 && !isPattern(handler.columns.front());
     const bool takesList = (handler.ranks() || handler.method == ConflictMethod::Overwrite) && !single;
-    // PostgreSQL sends whole new rows, but without old ones an update simply overwrites.
+    // A server sends whole new rows, but without old ones an update simply overwrites.
     const bool needsOld = table.byIdentity ? handler.method != ConflictMethod::Overwrite : takesList;
     for (const std::size_t index : table.unlogged) {
         const std::string& column = table.shape.columns()[index];

@@ -29,7 +29,7 @@ SliceCursor cursorAt(const TablePlan& planned, const ApplySpec& apply) {
 bool keysMayMove(const ComparedTable& table) {
     const std::vector<std::size_t>& key = table.shape.key().empty() ? table.compared : table.shape.key();
     return std::ranges::any_of(key, [&](std::size_t column) { return table.coercions[column] == Coercion::Parsed; }) &&
-           table.shape.traits().forms.empty();
+           !table.shape.isNative();
 }
 
 /// Origins hold either disjoint rows, so that their sums add up, or all the same rows.

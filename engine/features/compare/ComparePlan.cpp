@@ -190,7 +190,7 @@ private:
 
     void noteColumns(std::size_t party, const OriginTable& table, const DerivedTable& derived, bool isFirst,
                      Draft& draft) const {
-        const bool sameDialect = table.shape.traits().forms.empty() && capabilitiesOf(target()).hasCommonDialect;
+        const bool sameDialect = !table.shape.isNative() && capabilitiesOf(target()).hasCommonDialect;
         const std::vector<ColumnComparison>& comparisons = table.shape.traits().comparisons;
         std::optional<std::size_t> seekable;
         for (std::size_t i = 0; i < derived.intact.size(); ++i) {

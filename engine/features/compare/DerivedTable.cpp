@@ -31,9 +31,8 @@ public:
         if (const char* key = obstacleIn(inserts, updates); key != nullptr && !common.obstacle) {
             common.obstacle = {m_rules.element, key};
         }
-        const bool truncated = !m_input.shape.traits().forms.empty(); // Only PostgreSQL logs a TRUNCATE.
         if (!sameRules(inserts, deletes) || std::ranges::any_of(deletes.admitting, diverts) ||
-            (truncated && deciders(RuleOperation::Truncate).admitting.empty())) {
+            (m_input.shape.isNative() && deciders(RuleOperation::Truncate).admitting.empty())) {
             common.keepsDeleted = m_rules.element;
         }
         common.narrowed = common.narrowed ||

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/SqlQueries.h"
 #include "engine/features/compare/CompareCommands.h"
 #include "engine/features/compare/ComparePlan.h"
 
@@ -41,7 +42,7 @@ public:
 
 private:
     std::vector<TablePlan> m_tablePlans;
-    sql::Database m_database = scratchDatabase();
+    sql::Database m_database = sql::scratchDatabase("PRAGMA temp.cache_size = -16384");
     std::uint64_t m_count = 0;
     /// By repaired table: the differences that were refused.
     std::map<std::size_t, std::set<std::uint64_t>> m_repaired;

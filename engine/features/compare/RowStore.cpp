@@ -7,16 +7,10 @@
 
 namespace redoweave::comparing {
 
-sql::Database scratchDatabase() {
-    sql::Database database;
-    database.execute(
-        "PRAGMA temp_store = FILE; PRAGMA temp.journal_mode = OFF; PRAGMA temp.cache_size = -16384; BEGIN");
-    return database;
-}
-
 void RowStore::add(const HashedRow& entry) {
     if (!m_database) {
-        m_database.emplace(scratchDatabase()).execute("CREATE TEMP TABLE entry(sheet, key, hash, holder, count, row)");
+        m_database = sql::scratchDatabase(
+            "PRAGMA temp.cache_size = -16384; CREATE TEMP TABLE entry(sheet, key, hash, holder, count, row)");
     }
     m_database->cached("INSERT INTO entry VALUES (?, ?, ?, ?, ?, ?)")
         .with(entry.tableIndex, entry.hashes.key, entry.hashes.row, entry.holder, entry.count, Value::ofBlob(entry.row))

@@ -20,9 +20,6 @@ struct RangeSum {
     std::uint64_t entries = 0;
 };
 
-/// Opens an empty database whose temporary tables spill to a file as they grow.
-sql::Database scratchDatabase();
-
 /// Stores rows for look-up by key hash in a temporary database, so memory stays bounded. One thread at a time.
 class RowStore {
 public:

@@ -5,7 +5,7 @@
 
 namespace redoweave::ui {
 
-/// The Cut over dialog: waits on a barrier until all committed changes are applied, then advances a PostgreSQL target's
+/// The Cut over dialog: waits on a barrier until all committed changes are applied, then advances a target's
 /// sequences on a worker. It deletes itself when closed, which ends the wait. The Workspace must outlive it.
 class CutOverForm final : public TaskDialog {
     Q_OBJECT

@@ -1,6 +1,7 @@
 #include "engine/backends/postgres/source/NetChanges.h"
 
 #include "engine/base/Lists.h"
+#include "engine/base/SqlQueries.h"
 #include "engine/model/StoredRow.h"
 
 #include <algorithm>
@@ -11,9 +12,8 @@ namespace {
 /// `before` is the row as the transaction found it, and `after` as it is now; either is empty where there is no row.
 /// `image` is the imageOf() `after`, by which the row's next change finds it.
 constexpr const char* definition = R"(
-    PRAGMA temp_store = FILE; PRAGMA temp.journal_mode = OFF;
     CREATE TEMP TABLE held(relation, shape, image, before, after);
-    CREATE INDEX by_image ON held(image, relation, shape); BEGIN)";
+    CREATE INDEX by_image ON held(image, relation, shape))";
 
 /// The bytes that identify a row: all its values, or its key's. Empty for no row.
 std::string imageOf(const TableShape& shape, const Row& row, bool wholeRows) {
@@ -38,7 +38,7 @@ Row completed(Row row, const Row& earlier) {
 
 void NetChanges::add(Oid table, const RowChange& change, bool wholeRows) {
     if (!m_rows) {
-        m_rows.emplace().execute(definition);
+        m_rows = sql::scratchDatabase(definition);
     }
     const TableShape& shape = *change.table;
     m_shapes.try_emplace({table, shape.id()}, shape);

@@ -37,8 +37,8 @@ public:
     Offer offer(const RowChange& change, WriteMode mode, bool mayGather, bool unsettled) override {
         Offer taken = Offer::Single;
         const bool fits = runsWithout(notices::setRefused, [&] {
-            if (isCopy(mode) && change.table->traits().forms.empty() && found() == Bookkeeping::Found::Missing &&
-                !unsettled && retypeFor(change)) {
+            if (isCopy(mode) && !change.table->isNative() && found() == Bookkeeping::Found::Missing && !unsettled &&
+                retypeFor(change)) {
                 taken = Offer::Stale;
             } else if (mayGather && !unsettled && gather(change, mode)) {
                 taken = Offer::Gathered;

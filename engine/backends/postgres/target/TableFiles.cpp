@@ -3,6 +3,7 @@
 #include "engine/backends/postgres/CodePage.h"
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/target/DependentViews.h"
+#include "engine/base/SqlQueries.h"
 
 namespace redoweave::postgres {
 namespace {
@@ -35,8 +36,7 @@ void copyFrozen(Connection& connection, const std::string& table, const std::str
         connection.run(fmt::format("ALTER TABLE ONLY {} {}", hook.view(0), hook.view(1)));
     }
     bool truncated = true;
-    sql::Database spool;
-    spool.execute("PRAGMA temp_store = FILE; CREATE TEMP TABLE piece(leaf, lines)");
+    sql::Database spool = sql::scratchDatabase("CREATE TEMP TABLE piece(leaf, lines)");
     for (const ResultRow& leaf : connection.run(withLeaves + "SELECT oid::regclass FROM leaf", {table})) {
         connection.script("COPY " + leaf.text(0) + " TO STDOUT");
         std::string decoded;

@@ -3,6 +3,7 @@
 #include "engine/api/ChangeValues.h"
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/target/TypeMapping.h"
+#include "engine/base/SqlQueries.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/model/Decimal.h"
 #include "engine/model/ValueText.h"
@@ -292,8 +293,7 @@ std::vector<StoredRow> TableWriter::rowsClashingWith(const Row& row) {
 /// The rows are kept in a temporary SQLite table, since only such a table spills to a file.
 void TableWriter::setAside(const Row& row, bool moved) {
     if (!m_aside) {
-        m_aside = std::make_unique<sql::Database>();
-        m_aside->execute("PRAGMA temp_store = FILE; CREATE TEMP TABLE aside(row, moved); BEGIN");
+        m_aside = std::make_unique<sql::Database>(sql::scratchDatabase("CREATE TEMP TABLE aside(row, moved)"));
     }
     m_aside->cached("INSERT INTO aside VALUES (?, ?)").with(Value::ofBlob(StoredRow::bytesOf(row)), moved).run();
 }

@@ -1,14 +1,14 @@
 #include "engine/backends/sqlite/source/RowStates.h"
 
+#include "engine/base/SqlQueries.h"
 #include "engine/model/StoredRow.h"
 
 namespace redoweave::sqlite {
 
-RowStates::RowStates() {
-    // A temporary table, since only that goes to a file when it grows.
-    m_scratch.execute("PRAGMA temp_store = FILE; CREATE TEMP TABLE state(identity BLOB PRIMARY KEY, shape INTEGER, "
-                      "count INTEGER DEFAULT 0, row BLOB, final_count INTEGER DEFAULT 0, final_row BLOB); BEGIN");
-}
+RowStates::RowStates()
+    : m_scratch(
+          sql::scratchDatabase("CREATE TEMP TABLE state(identity BLOB PRIMARY KEY, shape INTEGER, "
+                               "count INTEGER DEFAULT 0, row BLOB, final_count INTEGER DEFAULT 0, final_row BLOB)")) {}
 
 void RowStates::follow(const TableShape& table, const Row& row) {
     m_tables[static_cast<std::int64_t>(table.id())] = &table;

@@ -28,7 +28,7 @@ TableWriter::TableWriter(WriterContext& context, Bookkeeping& bookkeeping, const
       m_guard(context, shape.name(), shape.traits().sqliteVersion), m_sql(m_database, shape, apply, m_stream.origin),
       m_rowids(context, m_sql, shape, m_stream, apply), m_allowDuplicates(apply.allowDuplicateRows),
       m_name(fmt::format("_redoweave_{:x}", shape.id() ^ m_stream.id)) {
-    if (!shape.traits().forms.empty()) {
+    if (shape.isNative()) {
         TableOwners(m_database).requireOwnName(shape.name(), m_stream.origin);
     }
     if (!m_stream.messages) {
@@ -92,7 +92,7 @@ void TableWriter::bind(sql::Statement& statement, const Row& before, const Row& 
 
 /// Throws where a column's affinity would change a value from another kind of database. SQLite's own are not checked.
 void TableWriter::requireExact(const Row& before, const Row& after) const {
-    for (std::size_t i = 0; i < after.size() && !m_shape.traits().forms.empty(); ++i) {
+    for (std::size_t i = 0; i < after.size() && m_shape.isNative(); ++i) {
         if ((before.empty() || before[i] != after[i]) && !keepsExactly(m_sql.affinityOf(i), after[i])) {
             throw Error(notices::valueUnfit(table(), describe(before.empty() ? after : before), m_shape.columns()[i],
                                             briefText(after[i]), m_sql.typeOf(i)));
