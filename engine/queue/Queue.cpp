@@ -34,13 +34,8 @@ Lane* Queue::laneOf(const std::string& capture) const {
 }
 
 std::vector<Lane*> Queue::lanesOf(const std::string& subscriber) const {
-    std::vector<Lane*> found;
-    for (const auto& lane : m_lanes) {
-        if (lane->config().subscribers.contains(subscriber)) {
-            found.push_back(lane.get());
-        }
-    }
-    return found;
+    return allWhere(mapEach(m_lanes, [](const auto& lane) { return lane.get(); }),
+                    [&](const Lane* lane) { return lane->config().subscribers.contains(subscriber); });
 }
 
 QueueStatus Queue::status(std::map<std::string, QueueStatus>& splits) const {

@@ -9,12 +9,10 @@ namespace redoweave {
 namespace {
 
 std::vector<Operand> operandsOf(const DeliveredTable& delivery) {
-    std::vector<Operand> operands;
-    operands.reserve(delivery.columns.size());
-    for (const auto& [name, column] : delivery.columns) {
-        operands.push_back({name, operands.size(), {}, delivery.table.ancestry.formerNamesOf(name)});
-    }
-    return operands;
+    std::size_t slot = 0;
+    return mapEach(keysOf(delivery.columns), [&](const std::string& name) {
+        return Operand{name, slot++, {}, delivery.table.ancestry.formerNamesOf(name)};
+    });
 }
 
 /// A rule for many tables does not match one that lacks the columns of its conditions.

@@ -277,12 +277,10 @@ std::vector<Operand> operandsOf(const TableShape& table) {
 }
 
 std::vector<Operand> operandsOf(const SchemaObject& object) {
-    std::vector<Operand> operands;
-    operands.reserve(object.columns.size());
-    for (const Column& column : object.columns) {
-        operands.push_back({column.name, operands.size(), {}, object.ancestry.formerNamesOf(column.name)});
-    }
-    return operands;
+    std::size_t slot = 0;
+    return mapEach(object.columns, [&](const Column& column) {
+        return Operand{column.name, slot++, {}, object.ancestry.formerNamesOf(column.name)};
+    });
 }
 
 } // namespace redoweave

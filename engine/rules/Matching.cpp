@@ -109,13 +109,8 @@ bool namesAtPresent(const Rule& rule, const TableName& table) {
 
 std::vector<const Rule*> positiveRulesFor(const ElementRules& rules, const std::string& origin,
                                           const TableName& table) {
-    std::vector<const Rule*> found;
-    for (std::size_t i = 0; rules.include && i < rules.include->size(); ++i) {
-        if (const Rule& rule = (*rules.include)[i]; namesAtPresent(rule, table) && namesOrigin(rule, origin)) {
-            found.push_back(&rule);
-        }
-    }
-    return found;
+    return allWhere(rules.include ? pointersTo(*rules.include) : std::vector<const Rule*>(),
+                    [&](const Rule* rule) { return namesAtPresent(*rule, table) && namesOrigin(*rule, origin); });
 }
 
 /// Ranks the positive rules for one of a renamed table's names. Those of the highest rank decide the table.

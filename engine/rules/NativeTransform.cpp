@@ -26,20 +26,6 @@ public:
 
     [[nodiscard]] Outcome rewrite(std::string_view text) const {
         Outcome outcome;
-        rewrite(text, outcome);
-        return outcome;
-    }
-
-private:
-    static std::vector<Operand> inputsOf(const SchemaObject& object) {
-        std::vector<Operand> inputs = operandsOf(object);
-        for (const GeneratedColumn& column : object.native->generated) {
-            inputs.push_back({column.name, inputs.size()});
-        }
-        return inputs;
-    }
-
-    void rewrite(std::string_view text, Outcome& outcome) const {
         const std::vector<std::string_view> tokens = sql::tokensOf(text);
         const char* done = text.data();
         for (std::size_t i = 0; i < tokens.size(); ++i) {
@@ -48,8 +34,9 @@ private:
             done = token.data() + token.size();
             // SQLite takes an array's brackets for quotes.
             if (token.front() == '[') {
-                outcome.text += '[';
-                rewrite(token.substr(1), outcome);
+                const Outcome inner = rewrite(token.substr(1));
+                outcome = {outcome.text + '[' + inner.text, outcome.lost || inner.lost,
+                           outcome.computed || inner.computed};
                 continue;
             }
             const std::string_view next = i + 1 < tokens.size() ? tokens[i + 1] : "";
@@ -66,6 +53,16 @@ private:
                                                                                      : std::string(token);
         }
         outcome.text.append(done, text.data() + text.size());
+        return outcome;
+    }
+
+private:
+    static std::vector<Operand> inputsOf(const SchemaObject& object) {
+        std::vector<Operand> inputs = operandsOf(object);
+        for (const GeneratedColumn& column : object.native->generated) {
+            inputs.push_back({column.name, inputs.size()});
+        }
+        return inputs;
     }
 
     std::vector<Operand> m_inputs;

@@ -293,10 +293,8 @@ void RuleFilter::add(const SchemaChange& change) {
     if (change.after && hasApplicationCollation(*change.after)) {
         for (const RuleOperation operation : rowOperations) {
             const Deciders deciders = decidersFor(*change.after, operation, std::nullopt);
-            for (const Rules* rules : {&deciders.narrowing, &deciders.admitting}) {
-                for (const Rule* rule : *rules) {
-                    requireKnownCollations(*rule, *change.after);
-                }
+            for (const Rule* rule : concatenated(deciders.narrowing, deciders.admitting)) {
+                requireKnownCollations(*rule, *change.after);
             }
         }
     }

@@ -119,8 +119,7 @@ std::string renamed(const Names& statements, const SchemaObject& object, const C
 void removeWhatCannotHold(sql::TableDefinition& table, const ColumnFates& fates, const Names& key) {
     std::erase_if(table.columns,
                   [&](const sql::ColumnDefinition& column) { return sql::isAmong(column.name, fates.dropped); });
-    Names besidesKey = fates.computed;
-    std::erase_if(besidesKey, [&](const std::string& name) { return sql::isAmong(name, key); });
+    const Names besidesKey = allWhere(fates.computed, [&](const auto& name) { return !sql::isAmong(name, key); });
     const auto loses = [&](const sql::Clause& clause, std::string_view about) {
         const bool holdsWhenSet = clause.kind == Kind::PrimaryKey || clause.kind == Kind::Generated;
         const bool makesKey = clause.kind == Kind::Unique || clause.kind == Kind::NotNull;

@@ -26,9 +26,7 @@ public:
 
     /// The rules by which some rows stay behind.
     [[nodiscard]] Rules conditions() const {
-        Rules found;
-        std::ranges::copy_if(m_deciders.narrowing, std::back_inserter(found),
-                             [](const Rule* rule) { return !rule->when.empty(); });
+        Rules found = allWhere(m_deciders.narrowing, [](const Rule* rule) { return !rule->when.empty(); });
         if (passes() && !(m_deciders.admitting.back()->when.empty() && m_deciders.admitting.back()->subset.empty())) {
             found.insert(found.end(), m_deciders.admitting.begin(), m_deciders.admitting.end());
         }

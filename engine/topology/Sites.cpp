@@ -25,12 +25,10 @@ std::vector<std::string> sitesOf(const Topology& topology) {
     std::vector<std::string> sites;
     for (const NodeSpec& node : topology.nodes) {
         for (const std::string& member : node.members.empty() ? std::vector<std::string>(1) : node.members) {
-            const std::string site = member.empty() ? node.site : withMember(node.site, member);
-            if (!site.empty()) {
-                appendOnce(sites, site);
-            }
+            appendOnce(sites, member.empty() ? node.site : withMember(node.site, member));
         }
     }
+    std::erase(sites, "");
     return sites;
 }
 

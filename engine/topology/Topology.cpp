@@ -5,11 +5,8 @@
 namespace redoweave {
 
 std::vector<QueueSpec> Topology::allQueues() const {
-    std::vector<QueueSpec> all = mapEach(nodes, [](const NodeSpec& node) {
-        return QueueSpec{node.name, node.name, node.queue};
-    });
-    all.insert(all.end(), queues.begin(), queues.end());
-    return all;
+    const auto ownQueueOf = [](const NodeSpec& node) { return QueueSpec{node.name, node.name, node.queue}; };
+    return concatenated(mapEach(nodes, ownQueueOf), queues);
 }
 
 const QueueLimits* Topology::limitsOf(std::string_view queue) const {
@@ -43,11 +40,7 @@ bool Address::isFile() const {
 }
 
 std::vector<Address> NodeSpec::addresses() const {
-    std::vector<Address> all = surplus;
-    if (hasDatabase()) {
-        all.push_back(address);
-    }
-    return all;
+    return hasDatabase() ? concatenated(surplus, {address}) : surplus;
 }
 
 const Schedule& Topology::scheduleOf(const PropagationSpec& propagation) const {

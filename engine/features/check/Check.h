@@ -1,10 +1,9 @@
 #pragma once
 
+#include "engine/spi/DatabaseSummary.h"
 #include "engine/topology/file/TopologyFile.h"
 
 namespace redoweave {
-
-struct DatabaseSummary;
 
 // Checks a topology and its databases, for `check`, the window and the start of an engine. The checks take a topology
 // as written, and report a problem that a group's members share once. They keep no state, so any thread may call them.
@@ -14,10 +13,9 @@ Problems checkStructure(const Topology& written);
 
 /// Finds problems in the nodes' real databases. Blocks, changes nothing and leaves no file behind. Opens only the
 /// databases of `site` or, if that is empty, of the site that the stored state belongs to, if any.
-Problems checkDatabases(const Topology& whole, const std::string& site = {});
 /// Also tries the rules on the tables that other sites have reported. `elsewhere` is keyed by node.
-Problems checkDatabases(const Topology& whole, const std::string& site,
-                        const std::map<std::string, DatabaseSummary>& elsewhere);
+Problems checkDatabases(const Topology& whole, const std::string& site = {},
+                        const std::map<std::string, DatabaseSummary>& elsewhere = {});
 
 /// All that `redoweave-cli check` reports, with line numbers.
 Problems checkFile(const TopologyFile& file, const std::string& site = {});

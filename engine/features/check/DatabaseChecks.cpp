@@ -112,10 +112,6 @@ ConnectionTest testConnection(const Topology& topology, const NodeSpec& node) {
     return test;
 }
 
-Problems checkDatabases(const Topology& whole, const std::string& site) {
-    return checkDatabases(whole, site, {});
-}
-
 Problems checkDatabases(const Topology& whole, const std::string& site, const check::Summaries& elsewhere) {
     // A wrong member's name would be looked for on the disk. checkStructure() reports it.
     Problems ofGroups;

@@ -97,22 +97,19 @@ void checkLooseEnds(const RouteGraph& graph, Problems& found) {
 }
 
 void checkForwarding(const Topology& topology, Problems& found) {
-    std::set<std::string> fedAtHome;
-    for (const CaptureSpec& capture : topology.captures) {
-        fedAtHome.insert(capture.queueName());
-    }
+    std::vector<std::string> fedAtHome = mapEach(topology.captures, &CaptureSpec::queueName);
     std::vector<const PropagationSpec*> leaving;
     for (const PropagationSpec& propagation : topology.propagations) {
         const NodeSpec* node = topology.nodeOfQueue(propagation.from);
         if (node != topology.nodeOfQueue(propagation.to)) {
             leaving.push_back(&propagation);
         } else if (stageOn(topology.captures, node->name) != nullptr) {
-            fedAtHome.insert(propagation.to);
+            fedAtHome.push_back(propagation.to);
         }
     }
     for (const PropagationSpec* propagation : leaving) {
         const NodeSpec& node = *topology.nodeOfQueue(propagation->from);
-        if (node.forward != Forward::Queue && !fedAtHome.contains(propagation->from) && topology.clients.empty()) {
+        if (node.forward != Forward::Queue && !contains(fedAtHome, propagation->from) && topology.clients.empty()) {
             found.push_back(
                 problemAt(propagation->name, "from", notices::carriesNothing(propagation->name, node.name)));
         }

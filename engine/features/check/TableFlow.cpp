@@ -48,7 +48,7 @@ public:
         return held;
     }
 
-    void run() {
+    void run(const RouteGraph& graph) {
         for (; !m_unsent.empty(); m_unsent.pop_front()) {
             for (const CaptureSpec& capture : m_topology.captures) {
                 if (capture.node == m_unsent.front().first) {
@@ -58,11 +58,9 @@ public:
         }
         m_flow.m_complete = m_flow.m_complete && !m_trial.failed();
         if (m_flow.m_complete) {
-            for (const auto& [capture, legs] : m_legs) {
-                for (const Leg* leg : legs) {
-                    for (const auto& [element, sets] : leg->ruleSets()) {
-                        m_trial.expect(*element, *sets);
-                    }
+            for (const Leg& leg : graph.legs()) {
+                for (const auto& [element, sets] : leg.ruleSets()) {
+                    m_trial.expect(*element, *sets);
                 }
             }
             m_trial.reportUnmet();
@@ -182,7 +180,7 @@ TableFlow::TableFlow(const RouteGraph& graph, const Summaries& summaries, Proble
             walk.hold(node.name, {other});
         }
     }
-    walk.run();
+    walk.run(graph);
 }
 
 } // namespace redoweave::check

@@ -281,12 +281,9 @@ private:
         for (auto& [name, draft] : m_drafts) {
             const std::string& owner = draft.planned.table.shape.traits().owner;
             draft.wanted = tables.empty() || sql::isAmong(name.first, tables) || sql::isAmong(owner, tables);
-            for (const std::string& each : {owner, name.first}) {
-                if (!each.empty() && !sql::isAmong(each, names)) {
-                    names.push_back(each);
-                }
-            }
+            sql::addNames(names, {owner, name.first});
         }
+        std::erase(names, "");
         if (const auto* table = firstWhere(tables, [&](const auto& each) { return !sql::isAmong(each, names); })) {
             throw Error(notices::noSuchComparedTable(*table, names.empty() ? "-" : joined(names)));
         }

@@ -37,11 +37,9 @@ public:
         }
         common.narrowed = common.narrowed ||
                           std::ranges::any_of(inserts.narrowing, [](const Rule* rule) { return !rule->when.empty(); });
-        for (const std::vector<Rule>& list : {m_rules.exclude, m_rules.include.value_or(std::vector<Rule>())}) {
-            common.byOrigin = common.byOrigin || std::ranges::any_of(list, [&](const Rule& rule) {
-                                  return rule.origin && namesTable(rule, m_input.shape);
-                              });
-        }
+        const auto testsOrigin = [&](const Rule& rule) { return rule.origin && namesTable(rule, m_input.shape); };
+        common.byOrigin = common.byOrigin || std::ranges::any_of(m_rules.exclude, testsOrigin) ||
+                          (m_rules.include && std::ranges::any_of(*m_rules.include, testsOrigin));
         const RulePointers& passing = !inserts.admitting.empty()   ? inserts.admitting
                                       : !updates.admitting.empty() ? updates.admitting
                                                                    : deletes.admitting;

@@ -1,5 +1,6 @@
 #include "engine/features/compare/VerificationRecord.h"
 
+#include "engine/base/Lists.h"
 #include "engine/base/notices/Comparisons.h"
 
 #include <algorithm>
@@ -85,13 +86,10 @@ void VerificationRecord::fail(const Notice& why, Time now) {
 }
 
 std::vector<std::string> VerificationRecord::tablesToRecheck() const {
-    std::vector<std::string> names;
-    for (const auto& [table, assessment] : tables) {
-        if (assessment.isFaulty() || assessment.skipped || assessment.provisional) {
-            names.push_back(table);
-        }
-    }
-    return names;
+    return allWhere(keysOf(tables), [&](const std::string& table) {
+        const Assessment& assessment = tables.at(table);
+        return assessment.isFaulty() || assessment.skipped || assessment.provisional;
+    });
 }
 
 Verification VerificationRecord::summary(Duration patience, Time now) const {

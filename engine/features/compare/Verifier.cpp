@@ -63,14 +63,11 @@ Verifier::Pause::~Pause() {
 }
 
 void Verifier::adopt() {
-    std::set<std::string> fed;
-    for (const Route& route : routesOf(m_topology)) {
-        fed.insert(route.apply);
-    }
+    const std::vector<std::string> fed = mapEach(routesOf(m_topology), &Route::apply);
     const std::scoped_lock lock(m_mutex);
     std::map<std::string, Entry> before = std::exchange(m_entries, {});
     for (const ApplySpec& apply : m_topology.applies) {
-        if (!apply.verifyEvery || !fed.contains(apply.name) || !m_applies.contains(apply.name)) {
+        if (!apply.verifyEvery || !contains(fed, apply.name) || !m_applies.contains(apply.name)) {
             continue;
         }
         Entry& entry = m_entries[apply.name];

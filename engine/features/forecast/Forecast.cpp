@@ -274,8 +274,7 @@ private:
 
 Forecaster::Forecaster(const Topology& topology) : m_topology(expanded(topology)), m_routes(routesOf(m_topology)) {
     for (const QueueSpec& queue : m_topology.allQueues()) {
-        const MessageRoutes messages(m_topology, queue.name);
-        m_routes.insert(m_routes.end(), messages.routes.begin(), messages.routes.end());
+        appendAll(m_routes, MessageRoutes(m_topology, queue.name).routes);
     }
 }
 

@@ -13,6 +13,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace redoweave {
 namespace {
@@ -90,11 +91,8 @@ Topology readUneditedFile(const Topology& running) {
 }
 
 std::uint64_t countOf(const std::vector<Undelivered>& held) {
-    std::uint64_t count = 0;
-    for (const Undelivered& each : held) {
-        count += each.messages + each.errors;
-    }
-    return count;
+    return std::transform_reduce(held.begin(), held.end(), std::uint64_t{0}, std::plus(),
+                                 [](const Undelivered& each) { return each.messages + each.errors; });
 }
 
 std::string listOf(const std::vector<Undelivered>& held) {

@@ -76,11 +76,10 @@ Barriers::BarrierRound Barriers::newRound(bool forwardersOnly) const {
         }
     }
     for (const auto& [name, enqueuer] : m_graph.enqueuers) {
-        const auto& applies = m_graph.wiring.applies;
-        const std::string& queue = name;
-        if (!forwardersOnly || std::ranges::any_of(applies, [&](const auto& apply) {
-                return apply.second.plan.enqueuesTo.contains(queue);
-            })) {
+        const auto feedsIt = [&queue = name](const auto& apply) {
+            return apply.second.plan.enqueuesTo.contains(queue);
+        };
+        if (!forwardersOnly || std::ranges::any_of(m_graph.wiring.applies, feedsIt)) {
             round.marks[name].place = enqueuer.lane().heartbeat();
         }
     }

@@ -1,6 +1,7 @@
 #include "engine/runtime/control/ControlProtocol.h"
 
 #include "engine/base/Error.h"
+#include "engine/base/MemberCoding.h"
 #include "engine/base/notices/Control.h"
 #include "engine/runtime/commands/Commands.h"
 
@@ -43,14 +44,6 @@ void untag(const Json& json, std::size_t kind, std::optional<Holder>& into) {
 template <typename T>
 T understood(std::optional<T> message) {
     return message ? std::move(*message) : throw Error(notices::controlDamaged());
-}
-
-/// Calls `each` with a value of each type that a reply may have, and the type's kind.
-void forEachReply(const auto& each) {
-    each(Greeting(), 0U);
-    each(Snapshot(), 1U);
-    each(Answer(), 2U);
-    each(Notice(), 3U);
 }
 
 struct Packer {
@@ -155,13 +148,7 @@ std::string encode(const ControlRequest& request) {
 }
 
 std::string encode(const ControlReply& reply) {
-    Json json;
-    forEachReply([&]<typename T>(const T& /*type*/, std::size_t kind) {
-        if (const T* held = std::get_if<T>(&reply)) {
-            json = tagged(kind, *held);
-        }
-    });
-    return textOf(json);
+    return textOf(std::visit([&](const auto& held) { return tagged(reply.index(), held); }, reply));
 }
 
 ControlRequest decodeRequest(std::string_view text) {
@@ -177,9 +164,14 @@ ControlRequest decodeRequest(std::string_view text) {
 
 ControlReply decodeReply(std::string_view text) {
     return parsed(text, [](const Json& json) {
-        std::optional<ControlReply> reply;
-        forEachReply([&]<typename T>(const T& /*type*/, std::size_t kind) { untag<T>(json, kind, reply); });
-        return understood(std::move(reply));
+        const auto kind = json.at("kind").get<std::size_t>();
+        if (kind >= std::variant_size_v<ControlReply>) {
+            throw Error(notices::controlDamaged());
+        }
+        ControlReply reply;
+        emplaceAlternative(reply, kind);
+        std::visit([&](auto& held) { unpack(json.at("value"), held); }, reply);
+        return reply;
     });
 }
 

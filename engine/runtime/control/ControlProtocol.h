@@ -15,7 +15,7 @@ struct Greeting {
 /// A command, or nothing to ask for a snapshot.
 using ControlRequest = std::optional<Command>;
 
-/// A Notice means that the request failed with that Error.
+/// A Notice means that the request failed with that Error. A type's index is its kind on the wire.
 using ControlReply = std::variant<Greeting, Snapshot, Answer, Notice>;
 
 /// Bytes that are not UTF-8 arrive as U+FFFD.

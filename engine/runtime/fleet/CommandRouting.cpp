@@ -72,8 +72,7 @@ BarrierState withRemoteObstacles(BarrierState state, const Topology& topology, c
         if (!contains(state.waitingFor, route.apply)) {
             continue;
         }
-        std::vector<std::string> way{route.capture};
-        way.insert(way.end(), route.propagations.begin(), route.propagations.end());
+        std::vector<std::string> way = concatenated({route.capture}, route.propagations);
         way.push_back(route.apply);
         const auto obstacle = std::ranges::find_if(way, [&](const std::string& element) {
             return obstacleAt(element, topology, snapshot) != BarrierOutcome::Pending;

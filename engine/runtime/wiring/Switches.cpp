@@ -5,6 +5,7 @@
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/platform/File.h"
+#include "engine/topology/RuledElements.h"
 
 namespace redoweave {
 namespace {
@@ -46,20 +47,13 @@ void Switches::adopt(const Topology& topology, Time now) {
         }
         kept[element] = fresh;
     };
-    for (const CaptureSpec& capture : topology.captures) {
-        keep(capture.name, true, {});
-    }
+    // Every stage starts enabled, unless it is a propagation that says otherwise.
+    forEachRuledElement(topology, [&](const std::string& name, const RuleSets& /*rules*/) { keep(name, true, {}); });
     for (const PropagationSpec& propagation : topology.propagations) {
         keep(propagation.name, propagation.enabled, propagation.schedule.own);
     }
     for (const ScheduleSpec& shared : topology.schedules) {
         keep(shared.name, shared.enabled, shared.schedule);
-    }
-    for (const ApplySpec& apply : topology.applies) {
-        keep(apply.name, true, {});
-    }
-    for (const ClientSpec& client : topology.clients) {
-        keep(client.name, true, {});
     }
     m_switches = std::move(kept);
 }

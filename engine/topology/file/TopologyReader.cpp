@@ -109,13 +109,10 @@ private:
 
     void refuseUnknown(const TomlValue& table, const std::vector<std::string>& known) {
         for (const TomlValue& value : table.children) {
-            if (contains(known, value.key)) {
-                continue;
-            }
-            if (const auto near = nearest(value.key, known)) {
-                report(value, notices::mistypedKey(value.key, *near));
-            } else {
-                report(value, notices::unknownKey(value.key, joined(known)));
+            if (!contains(known, value.key)) {
+                const auto near = nearest(value.key, known);
+                report(value,
+                       near ? notices::mistypedKey(value.key, *near) : notices::unknownKey(value.key, joined(known)));
             }
         }
     }
