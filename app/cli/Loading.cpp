@@ -48,9 +48,7 @@ std::optional<Topology> loadStructure(const std::string& file) {
 
 std::vector<std::string> elementsOf(Topology topology) {
     std::vector<std::string> names;
-    keys::eachSection(topology, [&](const char* /*kind*/, const auto& elements) {
-        std::ranges::copy(namesOf(elements), std::back_inserter(names));
-    });
+    keys::eachSection(topology, [&](const char* /*kind*/, const auto& list) { appendAll(names, namesOf(list)); });
     return names;
 }
 
@@ -58,7 +56,7 @@ std::vector<std::string> switchesOf(const Topology& topology) {
     std::vector<std::string> names;
     for (const auto& more : {namesOf(topology.captures), namesOf(topology.propagations), namesOf(topology.schedules),
                              namesOf(topology.applies), namesOf(topology.clients)}) {
-        names.insert(names.end(), more.begin(), more.end());
+        appendAll(names, more);
     }
     return names;
 }

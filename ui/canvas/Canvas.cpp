@@ -28,10 +28,9 @@ std::vector<std::string> nodesAndWires(const Topology& topology) {
     std::vector<std::string> names;
     for (const NodeSpec& node : topology.nodes) {
         names.push_back(node.name);
-        std::ranges::copy(tabsOf(topology, node.name), std::back_inserter(names));
+        appendAll(names, tabsOf(topology, node.name));
     }
-    std::ranges::transform(topology.propagations, std::back_inserter(names), &PropagationSpec::name);
-    return names;
+    return concatenated(std::move(names), mapEach(topology.propagations, &PropagationSpec::name));
 }
 
 void acceptIfUsable(QDropEvent& event) {
@@ -95,12 +94,9 @@ void Canvas::addTab(PaletteKind kind, std::optional<QPointF> place) {
 
 void Canvas::wireSelection() {
     m_scene->mirror();
-    std::vector<std::string> chain;
-    for (const auto& [name, item] : m_scene->nodes()) {
-        if (item->isSelected() && !item->look().toggle) {
-            chain.push_back(name);
-        }
-    }
+    std::vector<std::string> chain = allWhere(keysOf(m_scene->nodes()), [this](const std::string& name) {
+        return m_scene->node(name)->isSelected() && !m_scene->node(name)->look().toggle;
+    });
     std::ranges::stable_sort(chain, {}, [this](const std::string& one) { return m_scene->node(one)->x(); });
     if (chain.size() < 2) {
         m_hint->showRefusal(tr("Select two or more nodes to wire them from left to right."));

@@ -79,7 +79,7 @@ QString waitingText(const Snapshot& snapshot, const PropagationStatus& status) {
 
 WarningLevel warningLevelOf(const PropagationSpec& wire, const Backlog& backlog) {
     const auto beyond = [&](double times) {
-        return (wire.warnLag && backlog.lagSeconds > times * std::chrono::duration<double>(*wire.warnLag).count()) ||
+        return (wire.warnLag && backlog.lagSeconds > times * seconds(*wire.warnLag)) ||
                (wire.warnBacklog &&
                 static_cast<double>(backlog.messages) > times * static_cast<double>(*wire.warnBacklog));
     };

@@ -53,13 +53,12 @@ Legend::Legend(Workspace& workspace)
     m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_table->header()->setToolTip(tr("Click a name to see its line alone, and again to see all. Ctrl+click adds one. "
                                      "Shading shows when it was switched off."));
-    const auto choose = [this](const QModelIndex& index) {
+    connect(m_table, &TableView::clicked, this, [this](const QModelIndex& index) {
         if (index.isValid()) {
             isolate(index.data(RowsModel::idRole).toString(),
                     QGuiApplication::keyboardModifiers().testFlag(Qt::ControlModifier));
         }
-    };
-    connect(m_table, &TableView::clicked, this, choose);
+    });
     connect(new QShortcut(Qt::Key_Space, m_table, nullptr, nullptr, Qt::WidgetShortcut), &QShortcut::activated, this,
             [this] { isolate(m_table->currentIndex().data(RowsModel::idRole).toString(), true); });
     connect(m_search, &QLineEdit::textChanged, m_table, &TableView::setFilter);
@@ -90,9 +89,7 @@ void Legend::setSubjects(ChartView view, Metric metric, const std::vector<ChartS
         setView(view);
     }
     m_subjects = subjects;
-    m_isolated.removeIf([&](const QString& name) {
-        return std::ranges::none_of(subjects, [&](const ChartSubject& one) { return one.name == name; });
-    });
+    m_isolated.removeIf([&](const QString& name) { return !nameList(subjects).contains(name); });
     std::vector<TableRow> rows;
     for (const ChartSubject& subject : subjects) {
         const bool shown = admits(subject);

@@ -56,8 +56,7 @@ std::optional<RuleSets> joinedRules(const Topology& topology, const RuleSets& fi
     }
     RuleSets joined{first.include ? first.include : second.include, first.exclude ? first.exclude : second.exclude};
     if (first.exclude && second.exclude && first.exclude != second.exclude) {
-        joined.exclude = RuleList{earlier.exclude};
-        joined.exclude->rules.insert(joined.exclude->rules.end(), later.exclude.begin(), later.exclude.end());
+        joined.exclude = RuleList{concatenated(earlier.exclude, later.exclude)};
     }
     return joined;
 }

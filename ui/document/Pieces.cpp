@@ -203,9 +203,7 @@ Names insertPiece(Topology& topology, Topology piece, std::optional<CanvasPoint>
     } else {
         placeBelow(topology, piece);
     }
-    forEachMember([&](auto list) {
-        (topology.*list).insert((topology.*list).end(), (piece.*list).begin(), (piece.*list).end());
-    });
+    forEachMember([&](auto list) { appendAll(topology.*list, piece.*list); });
     const std::vector<std::string> added = namesOf(piece.nodes);
     return added.empty() ? namesIn(piece) : Names(added.begin(), added.end());
 }

@@ -159,12 +159,10 @@ void inlineShared(Topology& topology, const std::string& shared) {
             }
         });
     } else if (const FunctionSpec* function = named(topology.functions, shared)) {
-        std::vector<TransformStep> body = function->steps;
-        std::erase_if(body, [&](const TransformStep& step) { return calls(step, shared); });
+        const auto body = allWhere(function->steps, [&](const TransformStep& step) { return !calls(step, shared); });
         forEachTransformation(topology, [&](const std::string& /*name*/, std::vector<TransformStep>& steps) {
             for (const TransformStep& step : std::exchange(steps, {})) {
-                const std::vector<TransformStep> parts = calls(step, shared) ? body : std::vector{step};
-                steps.insert(steps.end(), parts.begin(), parts.end());
+                appendAll(steps, calls(step, shared) ? body : std::vector{step});
             }
         });
     } else if (const ScheduleSpec* schedule = named(topology.schedules, shared)) {

@@ -18,10 +18,9 @@ struct ConnectionTestState {
 
 /// The database problems of a node, its captures and its applies.
 Problems findingsAt(Workspace& workspace, const std::string& node) {
-    Problems found = workspace.checker().databaseProblems();
-    std::erase_if(
-        found, [&](const Problem& one) { return selectionNameOf(workspace.topology(), one.notice.element) != node; });
-    return found;
+    return allWhere(workspace.checker().databaseProblems(), [&](const Problem& one) {
+        return selectionNameOf(workspace.topology(), one.notice.element) == node;
+    });
 }
 
 QString resultText(Workspace& workspace, const NodeSpec& node, const ConnectionTestState& trial) {

@@ -12,8 +12,7 @@ using Editor = AddressField::Editor;
 using PasswordState = Keychain::PasswordState;
 
 Address addressAt(const Topology& topology, const std::string& node) {
-    const NodeSpec* spec = named(topology.nodes, node);
-    return spec != nullptr ? spec->address : Address();
+    return specPath(&Topology::nodes, node).valueIn(topology).address;
 }
 
 FormField<int> kindField(const SpecPath<NodeSpec>& place) {

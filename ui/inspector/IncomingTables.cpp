@@ -8,8 +8,7 @@ namespace {
 void addNew(TableOutlines& tables, const TableOutlines& more) {
     const std::vector<std::string> names = mapEach(tables, &TableOutline::name);
     const Names known(names.begin(), names.end());
-    std::ranges::copy_if(more, std::back_inserter(tables),
-                         [&](const TableOutline& table) { return !known.contains(table.name); });
+    appendAll(tables, allWhere(more, [&](const TableOutline& table) { return !known.contains(table.name); }));
 }
 
 TableOutlines leaving(const Topology& topology, const std::string& stage, const std::string& origin,
@@ -55,8 +54,8 @@ TableOutlines tablesAt(Workspace& workspace, const std::string& stage, const std
     for (const auto& [origin, tables] : tablesComingTo(workspace, stage)) {
         addNew(all, passed ? leaving(workspace.topology(), stage, origin, tables) : tables);
     }
-    std::erase_if(all, [&](const TableOutline& table) { return !pattern.empty() && !sql::fits(table.name, pattern); });
-    return all;
+    return allWhere(std::move(all),
+                    [&](const auto& table) { return pattern.empty() || sql::fits(table.name, pattern); });
 }
 
 QStringList columnsOf(const TableOutlines& tables) {

@@ -186,8 +186,7 @@ void InspectorPane::rebuild() {
 
 void InspectorPane::addNodePages(QTabWidget& tabs) {
     const std::vector<std::string> applies = namesOn(m_workspace.topology().applies, m_element);
-    std::vector<std::string> stages = namesOn(m_workspace.topology().captures, m_element);
-    stages.insert(stages.end(), applies.begin(), applies.end());
+    const std::vector<std::string> stages = concatenated(namesOn(m_workspace.topology().captures, m_element), applies);
     addNodeSettings(addPage(tabs, tr("Settings"), m_workspace), m_element);
     if (!stages.empty()) {
         addStagePages(tabs, tr("Tables"), m_workspace, stages, addTables);

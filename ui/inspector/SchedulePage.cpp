@@ -118,12 +118,8 @@ std::string momentText(const std::optional<ScheduleTime>& moment) {
 }
 
 QStringList zoneNames() {
-    QStringList names;
-    for (const QByteArray& name : QTimeZone::availableTimeZoneIds()) {
-        if (name.contains('/') || name == "UTC") {
-            names << name;
-        }
-    }
+    QStringList names = toQtList(QTimeZone::availableTimeZoneIds(), [](const QByteArray& id) { return QString(id); });
+    names.removeIf([](const QString& name) { return !name.contains('/') && name != "UTC"; });
     return names;
 }
 

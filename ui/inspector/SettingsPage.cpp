@@ -16,12 +16,9 @@ template <typename Spec>
 void addNodeChoice(Form& form, const SpecPath<Spec>& part) {
     Workspace& workspace = form.workspace();
     FormField<std::string> field = part.field("node", &Spec::node);
-    std::vector<std::string> nodes;
-    for (const NodeSpec& node : workspace.topology().nodes) {
-        if (std::is_same_v<Spec, QueueSpec> || node.hasDatabase() || node.name == field.get(workspace.topology())) {
-            nodes.push_back(node.name);
-        }
-    }
+    const std::vector<std::string> nodes = namesOf(allWhere(workspace.topology().nodes, [&](const NodeSpec& node) {
+        return std::is_same_v<Spec, QueueSpec> || node.hasDatabase() || node.name == field.get(workspace.topology());
+    }));
     field.set = [&workspace, name = part.element](Topology& topology, const std::string& node) {
         movePart(topology, name, node);
         // Once the edit is done, show the part on its new node.

@@ -71,7 +71,7 @@ private:
 };
 
 QString timeUntil(const Snapshot& snapshot, Time time) {
-    return durationText(std::ceil(std::max(std::chrono::duration<double>(time - snapshot.time).count(), 1.0)));
+    return durationText(std::ceil(std::max(seconds(time - snapshot.time), 1.0)));
 }
 
 QString windowText(const Snapshot& snapshot, const PropagationStatus& status) {
@@ -297,12 +297,11 @@ void addWireStatus(Form& form, const std::string& propagation) {
 }
 
 void addOverview(Form& form) {
-    form.addWide(paragraph(form.workspace().isDemo()
-                               ? Text::tr("A shop database is being written to, and its changes flow through a relay "
-                                          "to two targets. Click the switch on a wire and watch its backlog climb; "
-                                          "click again and it drains.")
-                               : Text::tr("Select a node or a wire to see its settings and how it is doing."),
-                           "muted"));
+    form.addHelp(form.workspace().isDemo()
+                     ? Text::tr("A shop database is being written to, and its changes flow through a relay "
+                                "to two targets. Click the switch on a wire and watch its backlog climb; "
+                                "click again and it drains.")
+                     : Text::tr("Select a node or a wire to see its settings and how it is doing."));
     addStrayParts(form);
     addSites(form);
     addSharedList(form);

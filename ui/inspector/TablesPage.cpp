@@ -190,10 +190,10 @@ private:
     }
 
     void tickAll(bool passes) {
-        Columns tables = keysOf(m_rows);
-        std::erase_if(tables,
-                      [this](const auto& name) { return !toQt(name).contains(m_filter->text(), Qt::CaseInsensitive); });
-        pass(tables, passes, m_filter->text().isEmpty());
+        const auto isShown = [this](const auto& name) {
+            return toQt(name).contains(m_filter->text(), Qt::CaseInsensitive);
+        };
+        pass(allWhere(keysOf(m_rows), isShown), passes, m_filter->text().isEmpty());
     }
 
     void pass(const Columns& tables, bool passes, bool all) {

@@ -83,13 +83,11 @@ std::optional<SlowHop> firstTroubled(const std::map<std::string, Status>& status
 /// Whether `queue`, or a queue in the chain that feeds it, has several subscribers.
 bool isSharedQueue(const Topology& topology, std::string queue) {
     for (Names seen; seen.insert(queue).second;) {
-        std::size_t readers = clientsOf(topology, queue).size();
+        auto readers = std::ranges::count(topology.clients, queue, &ClientSpec::queue) +
+                       std::ranges::count(topology.applies, queue, &ApplySpec::queueName);
         std::string feeder = queue;
-        for (const ApplySpec& apply : topology.applies) {
-            readers += apply.queueName() == queue ? 1U : 0U;
-        }
         for (const PropagationSpec& wire : topology.propagations) {
-            readers += wire.from == queue ? 1U : 0U;
+            readers += wire.from == queue ? 1 : 0;
             feeder = wire.to == queue && !seen.contains(wire.from) ? wire.from : feeder;
         }
         if (readers > 1) {
@@ -171,9 +169,8 @@ std::vector<std::string> holdersOf(const Topology& topology, const Snapshot& sna
             const ApplyStatus* apply = statusIn(snapshot.applies, name);
             if (wire != nullptr ? isBehind(*wire) : apply == nullptr || isBehind(*apply)) {
                 holders.push_back(name);
-            } else if (const PropagationSpec* spec = named(topology.propagations, name);
-                       spec != nullptr && std::ranges::count(queues, after(*spec)) == 0) {
-                queues.push_back(after(*spec));
+            } else if (const PropagationSpec* spec = named(topology.propagations, name)) {
+                appendOnce(queues, after(*spec));
             }
         }
     }

@@ -12,8 +12,7 @@ std::vector<Route> waysOf(const Topology& topology, const Topology& kept) {
     std::vector<Route> ways = routesOf(topology);
     for (const QueueSpec& queue : topology.allQueues()) {
         if (kept.nodeOfQueue(queue.name) != nullptr) {
-            const MessageRoutes messages(topology, queue.name);
-            ways.insert(ways.end(), messages.routes.begin(), messages.routes.end());
+            appendAll(ways, MessageRoutes(topology, queue.name).routes);
         }
     }
     return ways;

@@ -27,10 +27,7 @@ StatusMark markOfSite(const Snapshot& snapshot, const SiteStatus& site) {
 } // namespace
 
 std::vector<std::string> sitesWrittenAs(const Topology& topology, const std::string& site) {
-    Topology part;
-    std::ranges::copy_if(topology.nodes, std::back_inserter(part.nodes),
-                         [&](const NodeSpec& node) { return node.site == site; });
-    return sitesOf(part);
+    return sitesOf({.nodes = allWhere(topology.nodes, [&](const NodeSpec& node) { return node.site == site; })});
 }
 
 QString SiteStates::text() const {

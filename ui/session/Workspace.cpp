@@ -313,8 +313,7 @@ void Workspace::collectProblems() {
         }
     });
     std::ranges::for_each(mergedByMember(groups, ofStages), add);
-    std::stable_partition(m_problems.begin(), m_problems.end(),
-                          [](const Problem& problem) { return problem.severity == Severity::Error; });
+    std::ranges::stable_partition(m_problems, [](const Problem& one) { return one.severity == Severity::Error; });
     m_errors.clear();
     for (std::size_t i = 0; i < m_problems.size() && m_problems[i].severity == Severity::Error; ++i) {
         m_errors.try_emplace(selectionNameOf(topology(), m_problems[i].notice.element), i);

@@ -5,6 +5,7 @@
 #include <QTranslator>
 
 #include <QRegularExpression>
+#include <array>
 #include <cmath>
 
 namespace redoweave::ui {
@@ -43,26 +44,18 @@ QString listText(const QStringList& names, int most) {
 }
 
 StatusMark markOf(State state) {
-    const QString icon = nameOf(state);
-    switch (state) {
-    case State::Running:
-        return {Text::tr("Running"), icon, &Colors::good};
-    case State::Copying:
-        return {Text::tr("Copying"), icon, &Colors::accent};
-    case State::Disabled:
-        return {Text::tr("Disabled"), icon, &Colors::warning};
-    case State::Waiting:
-        return {Text::tr("Waiting"), icon, &Colors::muted};
-    case State::Paused:
-        return {Text::tr("Paused"), icon, &Colors::warning};
-    case State::Retrying:
-        return {Text::tr("Retrying"), icon, &Colors::warning};
-    case State::Failed:
-        return {Text::tr("Failed"), icon, &Colors::error};
-    case State::Stopped:
-        break;
-    }
-    return {Text::tr("Stopped"), icon, &Colors::muted};
+    // In the order of State.
+    constexpr std::array<std::pair<const char*, Tone>, 8> marks{
+        {{QT_TRANSLATE_NOOP("Text", "Running"), &Colors::good},
+         {QT_TRANSLATE_NOOP("Text", "Copying"), &Colors::accent},
+         {QT_TRANSLATE_NOOP("Text", "Disabled"), &Colors::warning},
+         {QT_TRANSLATE_NOOP("Text", "Waiting"), &Colors::muted},
+         {QT_TRANSLATE_NOOP("Text", "Paused"), &Colors::warning},
+         {QT_TRANSLATE_NOOP("Text", "Retrying"), &Colors::warning},
+         {QT_TRANSLATE_NOOP("Text", "Failed"), &Colors::error},
+         {QT_TRANSLATE_NOOP("Text", "Stopped"), &Colors::muted}}};
+    const auto& [word, tone] = marks.at(static_cast<std::size_t>(state));
+    return {Text::tr(word), nameOf(state), tone};
 }
 
 QString causeText(const Notice& notice) {

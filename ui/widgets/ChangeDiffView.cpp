@@ -91,17 +91,13 @@ QString operationText(const std::string& operation) {
 }
 
 std::vector<std::string> clashingColumns(const ChangeDetail& change) {
-    std::vector<std::string> columns;
-    for (const std::string& column : change.columns) {
+    return allWhere(change.columns, [&](const std::string& column) {
         const LoggedValue* old = valueIn(change.old, column);
         const LoggedValue* incoming = valueIn(change.incoming, column);
         // A column that an update leaves unchanged cannot conflict.
         const bool touched = change.old.empty() || change.incoming.empty() || differ(old, incoming);
-        if (touched && differ(old != nullptr ? old : incoming, valueIn(change.current, column))) {
-            columns.push_back(column);
-        }
-    }
-    return columns;
+        return touched && differ(old != nullptr ? old : incoming, valueIn(change.current, column));
+    });
 }
 
 ChangeDiffView::ChangeDiffView(const char* name, bool editable)
@@ -155,10 +151,8 @@ void ChangeDiffView::showChange(const ChangeDetail& change, const std::vector<Va
         rows.push_back(std::move(row));
     }
     // Put key and conflicting columns first, so that a wide table does not hide them.
-    std::stable_partition(rows.begin(), rows.end(), [&](const TableRow& row) {
-        const std::string name = row.id.toStdString();
-        return std::ranges::count(change.key, name) + std::ranges::count(clashing, name) > 0;
-    });
+    const std::vector<std::string> first = concatenated(change.key, clashing);
+    std::ranges::stable_partition(rows, [&](const TableRow& row) { return contains(first, row.id.toStdString()); });
     m_table->setRows(std::move(rows));
     m_table->setHeaderHidden(change.columns.empty());
     m_table->setPlaceholder(toQt(change.sql));

@@ -161,8 +161,7 @@ void Actions::addExports(QMenu* menu) {
 void Actions::addClipboard(QMenu* menu) {
     Canvas& canvas = m_topologyPage.canvas();
     const auto hasNode = [this] {
-        const Names& selection = m_workspace.document().selection();
-        return std::ranges::any_of(selection, [this](const std::string& name) {
+        return std::ranges::any_of(m_workspace.document().selection(), [this](const std::string& name) {
             return redoweave::named(m_workspace.topology().propagations, name) == nullptr;
         });
     };

@@ -31,8 +31,7 @@ std::vector<ChangesOfKind> groupsOf(Workspace& workspace) {
                                                                                                                  : 1;
         groups[workspace.topology().hasName(name) ? kept : 0].names << toQt(name);
     }
-    std::erase_if(groups, [](const ChangesOfKind& group) { return group.names.isEmpty(); });
-    return groups;
+    return allWhere(std::move(groups), [](const ChangesOfKind& group) { return !group.names.isEmpty(); });
 }
 
 } // namespace

@@ -234,9 +234,8 @@ void RunFlow::pauseOrResume() {
     const std::set<std::string> paused = std::exchange(m_paused, {});
     for (const auto& [name, status] : m_workspace.monitor().totals().propagations) {
         const std::vector<std::string> all = m_workspace.instancesOf(name);
-        std::vector<std::string> due = all;
-        std::erase_if(due, [&](const std::string& one) {
-            return resuming ? !paused.empty() && !paused.contains(one) : !m_workspace.switchOf(one).on;
+        const std::vector<std::string> due = allWhere(all, [&](const std::string& one) {
+            return resuming ? paused.empty() || paused.contains(one) : m_workspace.switchOf(one).on;
         });
         if (!resuming) {
             m_paused.insert(due.begin(), due.end());
@@ -258,22 +257,19 @@ StatusMark RunFlow::summary() const {
     std::map<State, int> counts;
     double worstLag = 0;
     for (const auto& [name, wire] : m_workspace.snapshot().propagations) {
-        ++counts[wire.condition.state];
         worstLag = std::max(worstLag, wire.backlog.lagSeconds);
     }
     for (const auto& [name, apply] : m_workspace.snapshot().applies) {
         worstLag = std::max(worstLag, apply.backlog.lagSeconds);
     }
-    const auto countTroubled = [&](const auto& statuses) {
+    // Every wire is counted, and any other stage only while it is not running.
+    forEachStageKind(m_workspace.snapshot(), [&]<typename Status>(const std::map<std::string, Status>& statuses) {
         for (const auto& entry : statuses) {
-            if (entry.second.condition.state != State::Running) {
+            if (std::is_same_v<Status, PropagationStatus> || entry.second.condition.state != State::Running) {
                 ++counts[entry.second.condition.state];
             }
         }
-    };
-    countTroubled(m_workspace.snapshot().captures);
-    countTroubled(m_workspace.snapshot().applies);
-    countTroubled(m_workspace.snapshot().clients);
+    });
 
     StatusMark mark = markOf(State::Running);
     QStringList parts;

@@ -77,7 +77,7 @@ Exit errors(const Arguments& arguments, const Topology& topology) {
     const std::optional<std::string>& chosen = arguments.retry ? arguments.retry : arguments.remove;
     const std::optional<std::string> id = chosen == "all" ? std::nullopt : chosen;
     if (const std::optional<std::string>& wanted = arguments.show ? arguments.show : id) {
-        const auto found = std::ranges::find_if(queued, [&](const QueuedError& error) { return error.id == *wanted; });
+        const auto found = std::ranges::find(queued, *wanted, &QueuedError::id);
         if (found == queued.end()) {
             throw Error(notices::noSuchError(*wanted));
         }

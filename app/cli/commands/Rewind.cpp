@@ -14,8 +14,7 @@ struct Arguments : FileArgument {
 };
 
 Exit rewind(const Arguments& arguments, const Topology& topology) {
-    std::vector<std::string> streams = namesOf(topology.captures);
-    std::ranges::copy(namesOf(topology.allQueues()), std::back_inserter(streams));
+    const auto streams = concatenated(namesOf(topology.captures), namesOf(topology.allQueues()));
     requireOneOf(arguments.stream, streams, notices::noSuchStream);
     attachOrOpenState(topology)->ask(command::Rewind{arguments.stream, arguments.scn});
     return Exit::Done;

@@ -91,7 +91,6 @@ void sayVerifications(const Snapshot& snapshot, const Groups& groups) {
 }
 
 void sayTables(const Snapshot& snapshot, const Groups& groups) {
-    const auto section = [&](const Rows& rows, std::size_t textColumns) { saySection(rows, textColumns, groups); };
     say(snapshot.running ? "The engine is running." : "No engine is running.");
 
     Rows sites{{"SITE", "STATE", "REVISION"}};
@@ -103,7 +102,7 @@ void sayTables(const Snapshot& snapshot, const Groups& groups) {
                                             : "-",
                          site.revision.empty() ? "-" : site.revision});
     }
-    section(sites, 3);
+    saySection(sites, 3, groups);
 
     Rows captures{{"CAPTURE", "STATE", "SCN", "TRANSACTIONS", "MESSAGES"}};
     Rows slots{{"CAPTURE", "LOG HELD ON THE SERVER"}};
@@ -114,15 +113,15 @@ void sayTables(const Snapshot& snapshot, const Groups& groups) {
             slots.push_back({name, roughSize(*capture.heldLogBytes)});
         }
     }
-    section(captures, 2);
-    section(slots, 1);
+    saySection(captures, 2, groups);
+    saySection(slots, 1, groups);
 
     Rows queues{{"QUEUE", "HELD BY", "MESSAGES", "SIZE", "MEMORY", "SPILLED"}};
     for (const auto& [name, queue] : snapshot.queues) {
         queues.push_back({name, queue.heldBy.empty() ? "-" : joined(queue.heldBy), to_string(queue.messages),
                           roughSize(queue.bytes), roughSize(queue.memory), to_string(queue.spilled)});
     }
-    section(queues, 2);
+    saySection(queues, 2, groups);
 
     Rows propagations{{"PROPAGATION", "STATE", "BACKLOG", "LAG", "MESSAGES"}};
     Rows windows{{"PROPAGATION", "WINDOW"}};
@@ -134,15 +133,15 @@ void sayTables(const Snapshot& snapshot, const Groups& groups) {
                                 to_string(propagation.backlog.messages), roughTime(propagation.backlog.lagSeconds),
                                 to_string(propagation.messages)});
     }
-    section(propagations, 2);
-    section(windows, 2);
+    saySection(propagations, 2, groups);
+    saySection(windows, 2, groups);
 
     Rows schedules{{"SCHEDULE", "SWITCH", "WINDOW"}};
     for (const auto& [name, schedule] : snapshot.schedules) {
         schedules.push_back({name, schedule.enabled ? "enabled" : "disabled",
                              schedule.window ? spanOf(*schedule.window) : "none left"});
     }
-    section(schedules, 3);
+    saySection(schedules, 3, groups);
 
     Rows applies{{"APPLY", "STATE", "BACKLOG", "LAG", "MESSAGES", "ERRORS", "CONFLICTS"}};
     Rows lacking{{"APPLY", "ORIGIN", "LACKS ROWS OF"}};
@@ -158,9 +157,9 @@ void sayTables(const Snapshot& snapshot, const Groups& groups) {
             }
         }
     }
-    section(applies, 2);
-    section(origins, 3);
-    section(lacking, 3);
+    saySection(applies, 2, groups);
+    saySection(origins, 3, groups);
+    saySection(lacking, 3, groups);
     sayVerifications(snapshot, groups);
 
     Rows clients{{"CLIENT", "STATE", "BACKLOG", "LAG", "MESSAGES", "ERRORS"}};
@@ -168,7 +167,7 @@ void sayTables(const Snapshot& snapshot, const Groups& groups) {
         clients.push_back({name, stateOf(client), to_string(client.backlog.messages),
                            roughTime(client.backlog.lagSeconds), to_string(client.messages), to_string(client.errors)});
     }
-    section(clients, 2);
+    saySection(clients, 2, groups);
 }
 
 std::string boundOf(double seconds, bool firm) {
@@ -214,8 +213,7 @@ std::vector<std::string> faultsIn(const Topology& topology, Snapshot snapshot) {
     std::erase_if(snapshot.propagations, isSound);
     std::erase_if(snapshot.applies, isSound);
     std::erase_if(snapshot.clients, isSound);
-    std::ranges::copy(troublesIn(snapshot), std::back_inserter(faults));
-    return faults;
+    return concatenated(std::move(faults), troublesIn(snapshot));
 }
 
 Exit status(const Arguments& arguments, const Topology& topology) {

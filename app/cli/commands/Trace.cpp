@@ -54,11 +54,10 @@ std::string briefly(std::vector<LoggedValue> values) {
 
 /// The `values` that differ from the same column of `row`.
 std::vector<LoggedValue> differing(std::vector<LoggedValue> values, const std::vector<LoggedValue>& row) {
-    std::erase_if(values, [&](const LoggedValue& value) {
+    return allWhere(std::move(values), [&](const LoggedValue& value) {
         const LoggedValue* other = valueIn(row, value.column);
-        return other == nullptr || (other->form == value.form && other->text == value.text);
+        return other != nullptr && (other->form != value.form || other->text != value.text);
     });
-    return values;
 }
 
 /// Prints each change's row. For an update, that is the new row and the old values that it replaces.

@@ -32,10 +32,8 @@ void settleAll(Workspace& workspace, const std::string& apply, bool retry) {
             settle(workspace, std::nullopt, retry);
             return;
         }
-        for (const QueuedError& error : errors) {
-            if (isOurs(error)) {
-                settle(workspace, error.id, retry);
-            }
+        for (const QueuedError& error : allWhere(errors, isOurs)) {
+            settle(workspace, error.id, retry);
         }
     });
 }

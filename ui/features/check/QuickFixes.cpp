@@ -140,30 +140,25 @@ QuickFixes handlerFixes(const Topology& topology, const Problem& problem) {
     return {};
 }
 
-std::vector<Rule>* rulesAt(Topology& topology, const Problem& problem) {
-    RuleSetSpec* set = named(topology.ruleSets, problem.notice.element);
-    const RuleSide side = problem.key == "exclude" ? &RuleSets::exclude : &RuleSets::include;
-    std::vector<Rule>* rules = set != nullptr ? &set->rules : rulesIn(topology, problem.notice.element, side);
-    return hasItem(rules, problem) ? rules : nullptr;
-}
-
-QuickFix removingRule(const Problem& problem) {
-    return {Text::tr("Remove the rule"), [problem](Topology& topology) {
-                if (std::vector<Rule>* rules = rulesAt(topology, problem)) {
-                    rules->erase(rules->begin() + problem.item);
+/// `change` gets the list that holds the problem's rule, and the rule's place in it.
+QuickFix changingRule(const QString& label, const Problem& problem, const auto& change) {
+    return {label, [problem, change](Topology& topology) {
+                RuleSetSpec* set = named(topology.ruleSets, problem.notice.element);
+                const RuleSide side = problem.key == "exclude" ? &RuleSets::exclude : &RuleSets::include;
+                std::vector<Rule>* rules =
+                    set != nullptr ? &set->rules : rulesIn(topology, problem.notice.element, side);
+                if (hasItem(rules, problem)) {
+                    change(*rules, rules->begin() + problem.item);
                 }
             }};
 }
 
 QuickFix onlyExecuting(const QString& label, const Problem& problem) {
-    return {label, [problem](Topology& topology) {
-                if (std::vector<Rule>* rules = rulesAt(topology, problem)) {
-                    Rule& rule = rules->at(static_cast<std::size_t>(problem.item));
-                    rule.handler.clear();
-                    rule.enqueueTo.clear();
-                    rule.execute = true;
-                }
-            }};
+    return changingRule(label, problem, [](auto& /*rules*/, auto rule) {
+        rule->handler.clear();
+        rule->enqueueTo.clear();
+        rule->execute = true;
+    });
 }
 
 template <typename T>
@@ -177,16 +172,12 @@ QuickFix settingOfQueue(const QString& label, const std::string& queue, T QueueL
 
 QuickFix granting(const std::string& user, const std::string& object) {
     return {Text::tr("Grant it to %1").arg(toQt(user)), [user, object](Topology& topology) {
-                std::vector<std::string>* granted = nullptr;
                 if (QueueLimits* limits = limitsOf(topology, object)) {
-                    granted = &limits->enqueue;
+                    appendOnce(limits->enqueue, user);
                 } else if (RuleSetSpec* set = named(topology.ruleSets, object)) {
-                    granted = &set->ownership.execute;
+                    appendOnce(set->ownership.execute, user);
                 } else if (FunctionSpec* function = named(topology.functions, object)) {
-                    granted = &function->ownership.execute;
-                }
-                if (granted != nullptr && std::ranges::count(*granted, user) == 0) {
-                    granted->push_back(user);
+                    appendOnce(function->ownership.execute, user);
                 }
             }};
 }
@@ -219,7 +210,7 @@ QuickFixes ruleFixes(const Problem& problem) {
         return {{Text::tr("Let all pass"), [element](Topology& topology) { setAllPassing(topology, element, true); }}};
     }
     if (is(problem, {"passes_nothing", "rule_shadowed", "rule_overruled", "rule_matches_nothing"})) {
-        return {removingRule(problem)};
+        return {changingRule(Text::tr("Remove the rule"), problem, [](auto& rules, auto rule) { rules.erase(rule); })};
     }
     if (is(problem, {"virtual_table_leaks", "virtual_table_left_out"})) {
         const std::string table = argument(problem, 1);
@@ -248,12 +239,11 @@ std::vector<QuickFix> quickFixesFor(const Topology& topology, const Problem& pro
                                    ruleFixes(problem), messageFixes(problem)}) {
         fixes.insert(fixes.end(), more.begin(), more.end());
     }
-    std::erase_if(fixes, [&](const QuickFix& fix) {
+    return allWhere(std::move(fixes), [&](const QuickFix& fix) {
         Topology mended = topology;
         fix.edit(mended);
-        return mended == topology;
+        return mended != topology;
     });
-    return fixes;
 }
 
 } // namespace redoweave::ui

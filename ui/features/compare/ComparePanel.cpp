@@ -124,8 +124,7 @@ void ComparePanel::start(bool repair) {
                 } else if (result.phase != report.phase) {
                     result = report;
                 } else {
-                    result.differences.insert(result.differences.end(), report.differences.begin(),
-                                              report.differences.end());
+                    appendAll(result.differences, report.differences);
                 }
                 return !stop.stop_requested() && result.differences.size() < mostShown;
             });

@@ -30,12 +30,10 @@ QString winnerText(const std::string& winner) {
 /// The losing values, without those that equal the winner's.
 std::vector<LoggedValue> lossesOf(const ResolvedConflict& conflict) {
     const auto& won = conflict.winner == "incoming" ? conflict.change.incoming : conflict.change.current;
-    std::vector<LoggedValue> lost = conflict.lost;
-    std::erase_if(lost, [&](const LoggedValue& value) {
+    return allWhere(conflict.lost, [&](const LoggedValue& value) {
         const LoggedValue* kept = valueIn(won, value.column);
-        return kept != nullptr && kept->form == value.form && kept->text == value.text;
+        return kept == nullptr || kept->form != value.form || kept->text != value.text;
     });
-    return lost;
 }
 
 } // namespace
@@ -79,15 +77,11 @@ ConflictsPanel::ConflictsPanel(Workspace& workspace)
 }
 
 void ConflictsPanel::refresh() {
-    QStringList applies;
-    for (const auto& [name, apply] : m_workspace.snapshot().applies) {
-        if (apply.conflicts > 0) {
-            applies << toQt(name);
-        }
-    }
-    setChoices(*m_applies, applies);
+    const auto& applies = m_workspace.snapshot().applies;
+    const auto hasConflicts = [&](const std::string& apply) { return applies.at(apply).conflicts > 0; };
+    setChoices(*m_applies, toQtList(allWhere(keysOf(applies), hasConflicts)));
     const std::string name = m_applies->currentText().toStdString();
-    const std::pair wanted(name, name.empty() ? 0 : m_workspace.snapshot().applies.at(name).conflicts);
+    const std::pair wanted(name, name.empty() ? 0 : applies.at(name).conflicts);
     if (name != m_readFor.first) {
         m_newerPages.clear();
     } else if (wanted == m_readFor || m_request.isPending()) {

@@ -145,8 +145,7 @@ std::vector<ChartPoint> ChartTimeline::line(const SeriesKey& key) const {
         (points.back().time < ours - longestJoinedGap || recent.front().time > ours + bucket + longestJoinedGap)) {
         points.push_back({(points.back().time + recent.front().time) / 2, std::nan("")});
     }
-    points.insert(points.end(), recent.begin(), recent.end());
-    return points;
+    return concatenated(std::move(points), recent);
 }
 
 } // namespace redoweave::ui

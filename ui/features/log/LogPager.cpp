@@ -164,9 +164,7 @@ void LogPager::finish(Page page) {
 std::vector<const LogPager::Line*> LogPager::lines() const {
     std::vector<const Line*> all;
     for (const Part& part : m_page.parts) {
-        for (const Line& line : part.lines) {
-            all.push_back(&line);
-        }
+        appendAll(all, pointersTo(part.lines));
     }
     return all;
 }

@@ -34,12 +34,10 @@ TableOutlines tablesFor(Workspace& workspace, const Topology& topology, const st
     if (topology.nodeOfQueue(queue) == nullptr) {
         return {};
     }
-    std::vector<std::string> nodes{nodeOf(topology, queue)};
-    for (const Route& route : MessageRoutes(topology, queue).routes) {
-        nodes.push_back(nodeOf(topology, route.apply));
-    }
     TableOutlines tables;
-    for (const std::string& node : nodes) {
+    for (const std::string& end :
+         concatenated({queue}, mapEach(MessageRoutes(topology, queue).routes, &Route::apply))) {
+        const std::string node = nodeOf(topology, end);
         const auto* database = workspace.checker().databaseOf(selectionNameOf(workspace.topology(), node));
         std::ranges::copy_if(
             database != nullptr ? outlinesOf(*database) : TableOutlines(), std::back_inserter(tables),

@@ -105,15 +105,11 @@ void PropagationsPanel::switchSelected(bool on) {
 }
 
 void PropagationsPanel::refresh() {
-    std::vector<TableRow> rows;
-    QStringList selected;
-    for (const PropagationSpec& spec : m_workspace.topology().propagations) {
-        rows.push_back(rowOf(m_workspace, spec));
-        if (m_workspace.document().selection().contains(spec.name)) {
-            selected << rows.back().id;
-        }
-    }
-    m_table->setRows(std::move(rows));
+    const auto& wires = m_workspace.topology().propagations;
+    QStringList selected = nameList(wires);
+    selected.removeIf(
+        [this](const QString& id) { return !m_workspace.document().selection().contains(id.toStdString()); });
+    m_table->setRows(wires, [this](const PropagationSpec& spec) { return rowOf(m_workspace, spec); });
     m_table->select(selected);
     m_buttons->setEnabled(!selected.isEmpty());
 }

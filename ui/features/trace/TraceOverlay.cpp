@@ -77,18 +77,12 @@ void paintFlag(QPainter& painter, const Scene& scene, const QRectF& frame, const
 } // namespace
 
 StatusMark markOf(TraceOutcome outcome) {
-    switch (outcome) {
-    case TraceOutcome::Discarded:
-        return {Text::tr("Discarded"), "rules", &Colors::warning};
-    case TraceOutcome::Waiting:
-        return {Text::tr("Waiting"), "waiting", &Colors::warning};
-    case TraceOutcome::Applied:
-        return {Text::tr("Applied"), "done", &Colors::good};
-    case TraceOutcome::Failed:
-        return {Text::tr("Failed"), "failed", &Colors::error};
-    default:
-        return {Text::tr("Passed"), "forward", &Colors::accent};
-    }
+    const QList<StatusMark> marks{{Text::tr("Passed"), "forward", &Colors::accent},
+                                  {Text::tr("Discarded"), "rules", &Colors::warning},
+                                  {Text::tr("Waiting"), "waiting", &Colors::warning},
+                                  {Text::tr("Applied"), "done", &Colors::good},
+                                  {Text::tr("Failed"), "failed", &Colors::error}};
+    return marks.value(static_cast<int>(outcome));
 }
 
 void paintTrace(QPainter& painter, const Scene& scene, const Topology& topology, const std::vector<TraceStep>& steps) {
