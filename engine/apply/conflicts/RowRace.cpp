@@ -48,13 +48,8 @@ RowRace::RowRace(const ConflictPolicy& policy, const RowChange& incoming, std::v
 }
 
 RowRace::Changes RowRace::standing(std::size_t handler) const {
-    Changes changes;
-    for (const UnseenChange& change : m_unseen) {
-        if (change.scn > m_verdict.superseded[handler]) {
-            changes.push_back(&change);
-        }
-    }
-    return changes;
+    return allWhere(pointersTo(m_unseen),
+                    [&](const UnseenChange* own) { return own->scn > m_verdict.superseded[handler]; });
 }
 
 /// Whether the incoming version of the row wins against one change of this node's.

@@ -1,12 +1,12 @@
 #include "engine/backends/postgres/ReplicaIdentity.h"
 
 #include "engine/backends/postgres/Notices.h"
+#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 
 #include <fmt/core.h>
 
 #include <chrono>
-#include <set>
 
 namespace redoweave::postgres {
 namespace {
@@ -19,29 +19,26 @@ constexpr const char* lineage =
     "(SELECT c.oid UNION ALL SELECT relid::oid FROM pg_partition_ancestors(c.oid) WHERE c.relispartition)";
 
 /// The other transactions that have a lock on a relation. A predicate lock blocks nobody, and outlives its commit.
-std::set<std::string> usersOf(Connection& connection, const std::string& relation) {
-    std::set<std::string> users;
-    for (const ResultRow& row : connection.cached(R"(
+std::vector<std::string> usersOf(Connection& connection, const std::string& relation) {
+    const QueryResult users = connection.cached(R"(
         SELECT virtualtransaction FROM pg_locks
         WHERE granted AND mode <> 'SIReadLock' AND relation = $1::text::regclass
             AND pid IS DISTINCT FROM pg_backend_pid()
             AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))",
-                                                  {relation})) {
-        users.insert(row.text(0));
-    }
-    return users;
+                                                {relation});
+    return mapEach(users.rows, [](const ResultRow& row) { return row.text(0); });
 }
 
 /// Polls, without requesting a lock, until the relation's present users have ended. Returns false if one is not short.
 bool outwaitUsers(Connection& connection, const std::string& relation) {
     const auto deadline = std::chrono::steady_clock::now() + shortTransaction;
-    for (std::set<std::string> users = usersOf(connection, relation); !users.empty();) {
+    for (std::vector<std::string> users = usersOf(connection, relation); !users.empty();) {
         if (std::chrono::steady_clock::now() > deadline) {
             return false;
         }
         connection.script("SELECT pg_sleep(0.01)");
-        const std::set<std::string> now = usersOf(connection, relation);
-        std::erase_if(users, [&](const std::string& user) { return !now.contains(user); });
+        const std::vector<std::string> now = usersOf(connection, relation);
+        std::erase_if(users, [&](const std::string& user) { return !contains(now, user); });
     }
     return true;
 }

@@ -2,8 +2,8 @@
 #include "engine/backends/sqlite/SqliteInspector.h"
 #include "engine/backends/sqlite/schema/Alteration.h"
 #include "engine/base/Lists.h"
+#include "engine/base/SqlQueries.h"
 #include "engine/base/SqlText.h"
-#include "engine/base/Sqlite.h"
 
 #include <fmt/format.h>
 
@@ -55,14 +55,9 @@ std::optional<std::string> Renderer::statement(const TableShape& table, const Ro
 }
 
 std::string Renderer::insert(const TableShape& table, const Row& row, bool swapsUnique) {
-    std::vector<std::string> names;
-    std::vector<std::string> values;
-    for (std::size_t i = 0; i < row.size(); ++i) {
-        names.push_back(sql::quoted(table.columns()[i]));
-        values.push_back(m_literals.of(row[i]));
-    }
+    const auto values = mapEach(row, [&](const Value& value) { return m_literals.of(value); });
     return fmt::format("INSERT {}INTO {}({}) VALUES ({})", swapsUnique ? "OR REPLACE " : "", sql::quoted(table.name()),
-                       fmt::join(names, ", "), fmt::join(values, ", "));
+                       sql::quotedList(table.columns()), fmt::join(values, ", "));
 }
 
 /// The WHERE condition. It matches by key or values, never by a logged rowid, which differs between databases.

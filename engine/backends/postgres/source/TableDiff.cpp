@@ -207,13 +207,11 @@ CatalogTable loosened(const CatalogTable& known, const CatalogTable& later) {
 std::optional<CatalogTable> withColumnsOf(const RelationMessage& relation, const CatalogTable& known,
                                           const CatalogTable& later) {
     Fields fields = relation.fields;
-    for (const CatalogTable* table : {&known, &later}) {
-        for (const GeneratedColumn& generated : table->object.native->generated) {
-            std::erase_if(fields, [&](const auto& field) {
-                return field.name == generated.name && !known.columnNamed(field.name) && !later.columnNamed(field.name);
-            });
-        }
-    }
+    const auto generated = concatenated(known.object.native->generated, later.object.native->generated);
+    std::erase_if(fields, [&](const auto& field) {
+        return named(generated, field.name) != nullptr && !known.columnNamed(field.name) &&
+               !later.columnNamed(field.name);
+    });
     const std::optional<std::vector<int>> numbers = numbersOf(fields, known, later);
     if (!numbers) {
         return std::nullopt;
@@ -240,14 +238,11 @@ std::optional<CatalogTable> withColumnsOf(const RelationMessage& relation, const
         column.notNull = column.notNull && old && known.object.columns[*old].notNull;
         table.lastAttribute = std::max(table.lastAttribute, (*numbers)[i]);
     }
-    table.object.key.clear();
-    for (const int number : keyNumbers(known)) {
-        const std::optional<std::size_t> column = table.columnNumbered(number);
-        if (!column) {
-            return std::nullopt;
-        }
-        table.object.key.push_back(table.object.columns[*column].name);
+    const auto key = mapEach(keyNumbers(known), [&](int number) { return table.columnNumbered(number); });
+    if (contains(key, std::nullopt)) {
+        return std::nullopt;
     }
+    table.object.key = mapEach(key, [&](const auto& column) { return table.object.columns[column.value()].name; });
     std::erase_if(table.object.native->generated, [&](const GeneratedColumn& column) {
         return named(later.object.native->generated, column.name) == nullptr;
     });

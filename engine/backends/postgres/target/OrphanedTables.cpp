@@ -24,10 +24,8 @@ std::string asideStemOf(const std::string& name) {
 
 bool carriesOwnObjects(Connection& connection, const SchemaObject& table) {
     const std::string name = sqlNameOf(table.schema, table.name);
-    std::vector<std::string> known = columnNamesOf(table);
-    std::ranges::transform(table.native.value_or(NativeObject()).generated, std::back_inserter(known),
-                           &GeneratedColumn::name);
-    std::ranges::transform(known, known.begin(), clipped);
+    const auto generated = mapEach(table.native.value_or(NativeObject()).generated, &GeneratedColumn::name);
+    const std::vector<std::string> known = mapEach(concatenated(columnNamesOf(table), generated), clipped);
     const QueryResult columns = connection.run(
         "SELECT attname FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped", {name});
     const bool ownColumn = !known.empty() && std::ranges::any_of(columns, [&](const ResultRow& row) {

@@ -172,9 +172,7 @@ public:
                 newcomers.push_back(name);
             }
         }
-        std::vector<std::string> gone;
-        std::ranges::copy_if(m_before.schema.tableOrder, std::back_inserter(gone),
-                             [&](const std::string& name) { return !keepsItsName(name); });
+        auto gone = allWhere(m_before.schema.tableOrder, [&](const std::string& name) { return !keepsItsName(name); });
         for (const auto test : {&TableMatcher::isKnownAs, &TableMatcher::isRenamed, &TableMatcher::isCopied,
                                 &TableMatcher::hasOnlyItsValues}) {
             std::erase_if(gone, [&](const std::string& old) {

@@ -53,16 +53,12 @@ std::vector<RecordField> carriedOver(const TableLayout& before, const TableLayou
 TableShape withOldKey(const TableLayout& before, const TableLayout& after, const Lineage& lineage) {
     std::vector<std::string> names = before.object.key;
     followAlteration({before.object, after.object, lineage.columnSources}, names);
-    std::vector<std::size_t> key;
-    for (const std::string& name : names) {
-        const std::optional<std::size_t> column = sql::indexIn(after.shape.columns(), name);
-        if (!column) {
-            key.clear();
-            break;
-        }
-        appendOnce(key, *column);
-    }
     const TableShape& shape = after.shape;
+    const auto columns = mapEach(names, [&](const std::string& name) { return sql::indexIn(shape.columns(), name); });
+    std::vector<std::size_t> key;
+    if (!contains(columns, std::nullopt)) {
+        appendAllOnce(key, mapEach(columns, [](const auto& column) { return column.value(); }));
+    }
     return {shape.name(), shape.columns(), std::move(key), shape.uniques(), shape.hasRowids(), shape.traits()};
 }
 

@@ -142,8 +142,7 @@ void Redefiner::copyRows(const SchemaObject& wanted, const Names& fresh) {
     }
     sql::run(m_database, fmt::format("DROP TABLE main.{}", oldRows));
 
-    Names lost = held;
-    std::erase_if(lost, [&](const std::string& column) { return sql::isAmong(column, columnNamesOf(wanted)); });
+    const Names lost = allWhere(held, [&](const auto& column) { return !sql::isAmong(column, columnNamesOf(wanted)); });
     for (const auto& [name, text] : dependents) {
         const std::string_view terms = sql::firstGroupOf(text);
         const bool index = !sql::startsWithWords(text, {"CREATE", "TRIGGER"});

@@ -351,14 +351,9 @@ std::vector<StoredRow> TableWriter::rowsClashingWith(const Row& row) {
 std::vector<std::vector<std::size_t>> uniqueColumnsOf(sql::Database& database, const TableShape& shape) {
     std::vector<std::vector<std::size_t>> uniques;
     for (const UniqueKey& key : uniqueKeysOf(database, shape.name())) {
-        std::vector<std::size_t> columns;
-        for (const std::string& name : key.columns) {
-            if (const std::optional<std::size_t> column = sql::indexIn(shape.columns(), name)) {
-                columns.push_back(*column);
-            }
-        }
-        if (columns.size() == key.columns.size()) {
-            uniques.push_back(std::move(columns));
+        const auto indexOf = [&](const std::string& name) { return sql::indexIn(shape.columns(), name); };
+        if (!contains(mapEach(key.columns, indexOf), std::nullopt)) {
+            uniques.push_back(mapEach(key.columns, [&](const std::string& name) { return indexOf(name).value(); }));
         }
     }
     return uniques;
