@@ -81,15 +81,25 @@ QString stepText(const TransformStep& step) {
     names.resize(std::max<qsizetype>(names.size(), step.kind == Kind::RenameColumn ? 2 : 1));
     std::ranges::replace(names, QString(), QString("…"));
     const QString value = step.value.empty() ? "NULL" : toQt(step.value);
-    const QStringList texts{Text::tr("Keep only %1").arg(listText(names)),
-                            Text::tr("Drop %1").arg(names[0]),
-                            Text::tr("Rename %1 to %2").arg(names[0], names.value(1)),
-                            Text::tr("Add %1 = %2").arg(names[0], value),
-                            Text::tr("Set %1 = %2").arg(names[0], value),
-                            Text::tr("Rename the table to %1").arg(names[0]),
-                            Text::tr("Rename the schema to %1").arg(names[0]),
-                            Text::tr("Run %1").arg(names[0])};
-    return texts.value(static_cast<int>(step.kind));
+    switch (step.kind) {
+    case Kind::KeepColumns:
+        return Text::tr("Keep only %1").arg(listText(names));
+    case Kind::DropColumn:
+        return Text::tr("Drop %1").arg(names[0]);
+    case Kind::RenameColumn:
+        return Text::tr("Rename %1 to %2").arg(names[0], names[1]);
+    case Kind::AddColumn:
+        return Text::tr("Add %1 = %2").arg(names[0], value);
+    case Kind::SetColumn:
+        return Text::tr("Set %1 = %2").arg(names[0], value);
+    case Kind::RenameTable:
+        return Text::tr("Rename the table to %1").arg(names[0]);
+    case Kind::RenameSchema:
+        return Text::tr("Rename the schema to %1").arg(names[0]);
+    case Kind::Function:
+        break;
+    }
+    return Text::tr("Run %1").arg(names[0]);
 }
 
 void addSteps(Form& form, const SpecPath<Steps>& steps, const std::function<TableOutlines()>& tables) {
