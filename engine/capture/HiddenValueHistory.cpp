@@ -10,7 +10,7 @@ namespace {
 constexpr Duration reviewPeriod = 1h;
 constexpr Duration overlap = 24h;
 constexpr std::size_t bytesPerPart = 1U << 20U;
-/// A table may have been left out for its size, so only this many of its rows are read each hour.
+/// Tables may have been left out for their size, so only about this many of all their rows are read each hour.
 constexpr std::uint64_t uncapturedRows = 20'000;
 
 constexpr const char* definition = R"(
@@ -18,16 +18,16 @@ constexpr const char* definition = R"(
     CREATE TABLE IF NOT EXISTS part(table_name TEXT, column_name TEXT, time INTEGER, is_reading INTEGER, hashes BLOB);
     CREATE INDEX IF NOT EXISTS reading ON part(table_name, column_name, time) WHERE is_reading)";
 
-/// Each column that is still hidden as far as the file knows; whether it has a reading; and whether the log has brought
-/// so many values since that another would save space. A reading with NULL says that a column is hidden no longer.
+/// For each hidden column: when it was last read, or 0; and whether the log has brought so many values since that
+/// another reading would save space. A reading with NULL says that a column is hidden no longer.
 constexpr const char* survey = R"(
-    SELECT table_name, column_name, max(is_reading), sum(length(hashes) * iif(is_reading, -2, 1)) > 800000 FROM part
-    WHERE hashes NOT NULL AND time >= coalesce((SELECT max(time) FROM part last WHERE is_reading
+    SELECT table_name, column_name, max(time * is_reading), sum(length(hashes) * iif(is_reading, -2, 1)) > 800000
+    FROM part WHERE hashes NOT NULL AND time >= coalesce((SELECT max(time) FROM part last WHERE is_reading
         AND (last.table_name, last.column_name) = (part.table_name, part.column_name)), 0) GROUP BY 1, 2)";
 
 constexpr const char* forgetting = R"(
-    DELETE FROM part WHERE time < (SELECT max(time) FROM part later WHERE is_reading AND time <= ?
-        AND (later.table_name, later.column_name) = (part.table_name, part.column_name)))";
+    DELETE FROM part WHERE (hashes IS NULL AND time <= ?1) OR time < (SELECT max(time) FROM part later
+        WHERE is_reading AND time <= ?1 AND (later.table_name, later.column_name) = (part.table_name, part.column_name)))";
 
 std::vector<std::string> hiddenColumnsOf(const DownstreamRules::Hidden& hidden) {
     return allWhere(keysOf(hidden.columnNames), [&](const std::string& column) { return hidden.hides(column); });
@@ -76,12 +76,11 @@ void HiddenValueHistory::flush() {
     }
 }
 
-void HiddenValueHistory::read(const ProtectedTable& original, Source& source) {
-    const auto& [table, hidden] = original;
+void HiddenValueHistory::read(const ProtectedTable& original, Source& source, bool mustRead) try {
     const Time began = m_clock.now();
     sql::Transaction transaction(database());
-    for (const std::string& column : hiddenColumnsOf(hidden)) {
-        m_unwritten.try_emplace({table.name, column});
+    for (const std::string& column : hiddenColumnsOf(original.hidden)) {
+        m_unwritten.try_emplace({original.table.name, column});
     }
     const auto meet = [&](const TableShape& shape, const Row& row) {
         for (std::size_t i = 0; i < row.size(); ++i) {
@@ -91,50 +90,64 @@ void HiddenValueHistory::read(const ProtectedTable& original, Source& source) {
             }
         }
     };
-    if (source.peek(table.name, meet, hidden.uncaptured ? std::optional(uncapturedRows) : std::nullopt)) {
+    if (source.peek(original.table.name, meet, original.hidden.uncaptured ? std::optional(m_rowsEach) : std::nullopt)) {
         write(began, true);
         transaction.commit();
     }
+    m_unwritten.clear();
+} catch (const Error& error) {
+    // A lock on a table that is not replicated must not stop the others. The next review tries again.
+    if (mustRead || error.notice().nature() != Nature::Transient) {
+        throw;
+    }
+    m_unwritten.clear();
 }
 
 void HiddenValueHistory::review(const std::vector<ProtectedTable>& originals, Source& source) {
     flush();
-    const bool hourly = isReviewDue();
-    m_nextReview = hourly ? m_clock.now() + reviewPeriod : m_nextReview;
-    std::map<ColumnName, std::pair<bool, bool>> known;
+    const Time now = m_clock.now();
+    m_nextReview = isReviewDue() ? now + reviewPeriod : m_nextReview;
+    m_due.clear();
+    const auto uncaptured = std::ranges::count_if(originals, [](const auto& each) { return each.hidden.uncaptured; });
+    m_rowsEach = 100 + uncapturedRows / std::max<std::uint64_t>(static_cast<std::uint64_t>(uncaptured), 1);
+    std::map<ColumnName, std::pair<Time, bool>> known;
     if (m_database) {
         for (sql::Statement rows = m_database->prepare(survey); rows.step();) {
-            known[ColumnName(rows.text(0), rows.text(1))] = {rows.integer(2) != 0, rows.integer(3) != 0};
+            known[ColumnName(rows.text(0), rows.text(1))] = {Time(Duration(rows.integer(2))), rows.integer(3) != 0};
         }
     }
     for (const ProtectedTable& original : originals) {
         bool unread = false;
-        bool due = false;
+        bool outdated = false;
         for (const std::string& column : hiddenColumnsOf(original.hidden)) {
-            const auto [isRead, isOutgrown] = entryOrDefault(known, {original.table.name, column});
+            const auto [lastRead, isOutgrown] = entryOrDefault(known, {original.table.name, column});
             known.erase({original.table.name, column});
-            unread = unread || !isRead;
-            due = due || !isRead || (hourly && (isOutgrown || original.hidden.uncaptured));
+            unread = unread || lastRead == Time();
+            outdated = outdated || (lastRead < now - reviewPeriod / 2 && (isOutgrown || original.hidden.uncaptured));
         }
-        try {
-            if (due && original.table.native) {
-                read(original, source);
-            }
-        } catch (const Error& error) {
-            // A lock on a table that is not replicated must not stop the others. The next review tries again.
-            if (error.notice().nature() != Nature::Transient || (unread && !original.hidden.uncaptured)) {
-                throw;
-            }
-            source.keepAlive();
+        if (unread && original.table.native) {
+            read(original, source, !original.hidden.uncaptured);
+        } else if (outdated && original.table.native) {
+            m_due.push_back(original);
         }
-        m_unwritten.clear();
     }
     for (const auto& [table, column] : keysOf(known)) {
         sql::run(database(), "INSERT INTO part VALUES (?, ?, ?, true, NULL)", table, column,
-                 m_clock.now().time_since_epoch().count());
+                 now.time_since_epoch().count());
     }
-    if (hourly && m_database) {
+}
+
+void HiddenValueHistory::forgetSuperseded() {
+    if (m_database) {
         sql::run(*m_database, forgetting, (m_clock.now() - overlap).time_since_epoch().count());
+    }
+}
+
+void HiddenValueHistory::readNext(Source& source) {
+    if (!m_due.empty()) {
+        flush();
+        read(m_due.back(), source, false);
+        m_due.pop_back();
     }
 }
 

@@ -8,8 +8,8 @@ namespace redoweave {
 /// Hashes of the values that hidden columns have had, in the file `hidden-values`. A server shows only its present, so
 /// without them a migration could copy a value and erase the original before capture looks.
 ///
-/// It holds each column's last *reading* from the table, and what the log has brought since. Earlier values stay for at
-/// least a day after a reading, since a new table's rows may come late. Used by the capture's thread. Throws Error.
+/// It holds *readings* of each column from its table, and what the log has brought between and since. Used by the
+/// capture's thread. Throws Error.
 class HiddenValueHistory {
 public:
     /// The file is made only once there is a value to keep. The clock must outlive it.
@@ -19,10 +19,13 @@ public:
     /// Makes all that was noted durable. Call it before a checkpoint.
     void flush();
 
-    /// Reads the native originals that have no reading yet. Call it when the capture has reached the log's end. Each
-    /// hour it also reads those that the log lacks or has outgrown, and forgets what is superseded.
+    /// Reads the native originals that have no reading yet. Call it at the log's end: after a change of the schema or
+    /// the rules, and when it is due, which is each hour.
     void review(const std::vector<ProtectedTable>& originals, Source& source);
     [[nodiscard]] bool isReviewDue() const { return m_clock.now() >= m_nextReview; }
+    /// Reads one of the tables that the review found the log to lack or to have outgrown. Changes flow between two.
+    void readNext(Source& source);
+    void forgetSuperseded(); ///< The values from before each column's last reading that is a day old.
 
     /// Visits the hashOf() each comparableFormOf() of a table's hidden columns, under all their names. One may recur.
     void forEach(const DownstreamRules::Hidden& hidden,
@@ -34,11 +37,13 @@ private:
     sql::Database& database();
     bool add(const ColumnName& column, const Value& value); ///< Returns whether enough has gathered to be written.
     void write(Time time, bool isReading);
-    void read(const ProtectedTable& original, Source& source);
+    void read(const ProtectedTable& original, Source& source, bool mustRead);
 
     std::filesystem::path m_file;
     const Clock& m_clock;
     Time m_nextReview;
+    std::vector<ProtectedTable> m_due;
+    std::uint64_t m_rowsEach = 0; ///< How many rows are read of an uncaptured table.
     std::optional<sql::Database> m_database;
     std::map<ColumnName, ByteWriter> m_unwritten;
 };

@@ -67,9 +67,22 @@ void SchemaTracker::caughtUp() {
     if (!m_identities.endScans(m_clock.now())) {
         m_scanner.reset();
     }
+    // A new table's rows are searched when they are copied, which an apply that is off may put off for days.
+    const auto awaitsCopy = [&](const SchemaObject& table) {
+        const TableIdentities::UnsearchedColumns* unsearched = m_identities.unsearched(table.name);
+        bool hasRows = false;
+        return table.native && unsearched != nullptr && unsearched->empty &&
+               m_source.peek(
+                   table.name, [&](const auto&...) { hasRows = true; }, 1) &&
+               hasRows;
+    };
+    if (m_history.isReviewDue() && std::ranges::none_of(m_definitions, awaitsCopy)) {
+        m_history.forgetSuperseded();
+    }
     if (std::exchange(m_historyStale, false) || m_history.isReviewDue()) {
         m_history.review(originals(), m_source);
     }
+    m_history.readNext(m_source);
 }
 
 /// The present originals, and those that the open transaction has dropped or renamed.

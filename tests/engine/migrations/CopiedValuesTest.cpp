@@ -226,6 +226,24 @@ private slots:
         }
     }
 
+    void valuesStayKnownWhileANewTableAwaitsItsCopy() {
+        Mixed f(m_cluster, "p>b", "p", "b",
+                "CREATE TABLE vault(code text); INSERT INTO vault VALUES ('" + secret + "1')");
+        f.set("p_capture", "exclude = [{ table = 'vault' }]");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.flip("b_apply", false);
+        f.sql("p",
+              "CREATE TABLE note(body text PRIMARY KEY); INSERT INTO note SELECT code FROM vault; DELETE FROM vault");
+        for (const Duration time : {0h, 2h, 25h}) {
+            f.clock.advance(time);
+            f.settle();
+        }
+        f.flip("b_apply", true);
+        f.settle();
+        QVERIFY(comesIntoDoubt(f, "p"));
+        QCOMPARE(holdersOf(f, "b", secret), "");
+    }
+
     void aLockOnAnUncapturedTableStopsNothing() {
         Mixed f(m_cluster, "p>b", "p", "b", people + "CREATE TABLE vault(id int PRIMARY KEY, code text)");
         f.set("p_capture", "exclude = [{ table = 'vault' }]");
