@@ -16,6 +16,7 @@ using Kind = Borrowing::Kind;
 using Names = std::vector<std::string>;
 
 constexpr std::size_t shortestDistinctive = 6;
+constexpr std::size_t shortestIdentifier = 9;
 constexpr std::int64_t smallestDistinctive = 100'000;
 
 bool isDate(std::string_view text) {
@@ -100,17 +101,25 @@ public:
         }
     }
 
-    /// Counts once each value that a hidden column has had, and has no longer. Call it after the last meet().
+    /// Counts the rows that have had each value which a hidden column has no longer. Call it after the last meet().
     void recall(HiddenValueHistory& history) {
-        std::unordered_map<std::uint64_t, std::map<std::string, int>*> byHash;
-        for (auto& [value, counts] : m_values) {
-            byHash[hashOf(value)] = &counts;
+        std::unordered_map<std::uint64_t, std::string> byHash;
+        for (const auto& [value, counts] : m_values) {
+            byHash[hashOf(value)] = value;
         }
-        history.forEach(m_original.hidden, [&](const std::string& column, std::uint64_t hash) {
+        std::map<std::pair<std::string, std::string>, std::set<std::uint8_t>> rows;
+        history.forEach(m_original.hidden, [&](const std::string& column, std::uint64_t hash, std::uint8_t row) {
             if (const auto found = byHash.find(hash); found != byHash.end()) {
-                found->second->try_emplace(column, 1);
+                rows[{found->second, column}].insert(row);
             }
         });
+        for (const auto& [place, holders] : rows) {
+            // In a day, a table such as a queue of jobs has held many a word that another may use too.
+            if (m_original.hidden.columns.contains(place.second) || isIdentifier(place.first) ||
+                m_sample.variety() >= valuesBeyondChance) {
+                m_values.at(place.first).try_emplace(place.second, holders.size());
+            }
+        }
     }
 
     std::vector<Borrowing> findings(bool complete) const {
@@ -238,6 +247,10 @@ std::string comparableFormOf(const Value& value) {
     std::string bare = text;
     std::erase_if(bare, [](char c) { return std::string_view(" -./()").find(c) != std::string_view::npos; });
     return isDate(text) || bare.size() < shortestDistinctive ? text : bare;
+}
+
+bool isIdentifier(const std::string& form) {
+    return form.size() >= shortestIdentifier && form.find_first_of("0123456789@") != std::string::npos;
 }
 
 bool recursByChance(const std::string& column, const std::string& form) {

@@ -25,6 +25,8 @@ constexpr std::size_t valuesBeyondChance = 4;
 bool isDistinctive(const Value& value);
 /// Normalises a value, so that a number equals its digits, and text ignores case and separators.
 std::string comparableFormOf(const Value& value);
+/// Whether the form is no word or name that two tables may share by chance, but a number, an address or a token.
+bool isIdentifier(const std::string& form);
 /// Whether the form is a time or a key. Rows that are written together have equal ones, with no copying.
 bool recursByChance(const std::string& column, const std::string& form);
 

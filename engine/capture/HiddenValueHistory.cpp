@@ -37,8 +37,12 @@ std::vector<std::string> hiddenColumnsOf(const DownstreamRules::Hidden& hidden) 
 
 HiddenValueHistory::HiddenValueHistory(const std::filesystem::path& folder, const Clock& clock)
     : m_file(folder / "hidden-values"), m_clock(clock), m_nextReview(clock.now() + reviewPeriod) {
-    if (std::filesystem::exists(m_file)) {
-        database();
+    try {
+        if (std::filesystem::exists(m_file)) {
+            database();
+        }
+    } catch (const Error& error) {
+        throw error.notice().nature() == Nature::Transient ? error : Error(notices::dataDamaged(m_file.string()));
     }
 }
 
@@ -49,10 +53,21 @@ sql::Database& HiddenValueHistory::database() {
     return *m_database;
 }
 
-bool HiddenValueHistory::add(const ColumnName& column, const Value& value) {
-    ByteWriter& hashes = m_unwritten[column];
-    hashes.fixed(hashOf(comparableFormOf(value)));
-    return hashes.size() >= bytesPerPart;
+bool HiddenValueHistory::add(const TableShape& shape, const Row& before, const Row& after,
+                             const DownstreamRules::Hidden& hidden) {
+    bool full = false;
+    std::optional<std::uint64_t> row;
+    for (std::size_t i = 0; i < after.size(); ++i) {
+        if (isDistinctive(after[i]) && hidden.hides(shape.columns()[i]) && (before.empty() || before[i] != after[i])) {
+            const auto key = [&] { return mapEach(shape.key(), [&](std::size_t column) { return after[column]; }); };
+            row = row ? row : hashOf(StoredRow::bytesOf(shape.key().empty() ? after : key()));
+            ByteWriter& hashes = m_unwritten[{shape.name(), shape.columns()[i]}];
+            hashes.fixed(hashOf(comparableFormOf(after[i])));
+            hashes.byte(static_cast<std::uint8_t>(*row));
+            full = full || hashes.size() >= bytesPerPart;
+        }
+    }
+    return full;
 }
 
 void HiddenValueHistory::write(Time time, bool isReading) {
@@ -62,8 +77,8 @@ void HiddenValueHistory::write(Time time, bool isReading) {
     }
 }
 
-void HiddenValueHistory::note(const std::string& table, const std::string& column, const Value& value) {
-    if (isDistinctive(value) && add({table, column}, value)) {
+void HiddenValueHistory::note(const RowChange& change, const DownstreamRules::Hidden& hidden) {
+    if (add(*change.table, change.before, change.after, hidden)) {
         flush();
     }
 }
@@ -83,11 +98,8 @@ void HiddenValueHistory::read(const ProtectedTable& original, Source& source, bo
         m_unwritten.try_emplace({original.table.name, column});
     }
     const auto meet = [&](const TableShape& shape, const Row& row) {
-        for (std::size_t i = 0; i < row.size(); ++i) {
-            const std::string& column = shape.columns()[i];
-            if (isDistinctive(row[i]) && original.hidden.hides(column) && add({original.table.name, column}, row[i])) {
-                write(began, true);
-            }
+        if (add(shape, {}, row, original.hidden)) {
+            write(began, true);
         }
     };
     if (source.peek(original.table.name, meet, original.hidden.uncaptured ? std::optional(m_rowsEach) : std::nullopt)) {
@@ -151,8 +163,7 @@ void HiddenValueHistory::readNext(Source& source) {
     }
 }
 
-void HiddenValueHistory::forEach(const DownstreamRules::Hidden& hidden,
-                                 const std::function<void(const std::string& column, std::uint64_t hash)>& visit) {
+void HiddenValueHistory::forEach(const DownstreamRules::Hidden& hidden, const Visitor& visit) {
     flush();
     if (!m_database) {
         return;
@@ -163,7 +174,8 @@ void HiddenValueHistory::forEach(const DownstreamRules::Hidden& hidden,
         for (const std::string& column : columns) {
             if (contains(hidden.names, parts.text(0)) && contains(hidden.columnNames.at(column), parts.text(1))) {
                 for (ByteReader hashes(parts.blob(2)); !hashes.atEnd();) {
-                    visit(column, hashes.fixed());
+                    const std::uint64_t hash = hashes.fixed();
+                    visit(column, hash, hashes.byte());
                 }
             }
         }

@@ -15,7 +15,8 @@ public:
     /// The file is made only once there is a value to keep. The clock must outlive it.
     HiddenValueHistory(const std::filesystem::path& folder, const Clock& clock);
 
-    void note(const std::string& table, const std::string& column, const Value& value);
+    /// Notes the hidden values that a change writes.
+    void note(const RowChange& change, const DownstreamRules::Hidden& hidden);
     /// Makes all that was noted durable. Call it before a checkpoint.
     void flush();
 
@@ -27,15 +28,17 @@ public:
     void readNext(Source& source);
     void forgetSuperseded(); ///< The values from before each column's last reading that is a day old.
 
-    /// Visits the hashOf() each comparableFormOf() of a table's hidden columns, under all their names. One may recur.
-    void forEach(const DownstreamRules::Hidden& hidden,
-                 const std::function<void(const std::string& column, std::uint64_t hash)>& visit);
+    /// Gets the hashOf() a comparableFormOf(). A value may recur, and `row` then tells most other rows from its own.
+    using Visitor = std::function<void(const std::string& column, std::uint64_t hash, std::uint8_t row)>;
+    /// Visits the values of a table's hidden columns, under all their names.
+    void forEach(const DownstreamRules::Hidden& hidden, const Visitor& visit);
 
 private:
     using ColumnName = std::pair<std::string, std::string>; ///< With its table's.
 
     sql::Database& database();
-    bool add(const ColumnName& column, const Value& value); ///< Returns whether enough has gathered to be written.
+    /// Returns whether enough has gathered to be written.
+    bool add(const TableShape& shape, const Row& before, const Row& after, const DownstreamRules::Hidden& hidden);
     void write(Time time, bool isReading);
     void read(const ProtectedTable& original, Source& source, bool mustRead);
 

@@ -10,12 +10,6 @@ namespace {
 
 /// Matches that are more rows apart than this do not add up.
 constexpr std::uint64_t widestStreak = 32;
-constexpr std::size_t shortestIdentifier = 9;
-
-/// Whether a value is no word or name that two tables may share by chance, but a number, an address or a token.
-bool isIdentifier(const std::string& form) {
-    return form.size() >= shortestIdentifier && form.find_first_of("0123456789@") != std::string::npos;
-}
 
 /// The comparable form of a value. Empty where a match would say nothing, as of the short numbers in any large table.
 std::string tellingFormOf(const std::string& column, const Value& value) {
@@ -24,11 +18,28 @@ std::string tellingFormOf(const std::string& column, const Value& value) {
     return form.empty() || shortNumber || recursByChance(column, form) ? std::string() : form;
 }
 
+/// The telling forms of a value and of its parts: the strings of JSON or of a record, and the identifiers in any text.
+std::set<std::string> tellingFormsIn(const Value& value) {
+    std::set<std::string> forms{tellingFormOf("", value)};
+    for (const std::string_view delimiters : {"\"", "\"',;:()[]{}<>|\\ \t\r\n"}) {
+        for (std::string_view rest = value.bytes; !rest.empty();) {
+            const std::string_view part = rest.substr(0, rest.find_first_of(delimiters));
+            rest.remove_prefix(std::min(part.size() + 1, rest.size()));
+            if (std::string form = tellingFormOf("", Value::ofText(part));
+                delimiters.size() == 1 || isIdentifier(form)) {
+                forms.insert(std::move(form));
+            }
+        }
+    }
+    forms.erase("");
+    return forms;
+}
+
 } // namespace
 
 HiddenValueScanner::HiddenValueScanner(const std::vector<ProtectedTable>& originals, Source& source,
                                        HiddenValueHistory& history)
-    : m_values(sql::scratchDatabase(R"(CREATE TEMP TABLE met(hash, hidden, present);
+    : m_values(sql::scratchDatabase(R"(CREATE TEMP TABLE met(hash, hidden, former_row);
         CREATE TEMP TABLE rare(hash, hidden, PRIMARY KEY (hash, hidden)) WITHOUT ROWID)")) {
     sql::Statement insert = m_values.prepare("INSERT INTO met VALUES (?, ?, ?)");
     for (const auto& [table, hidden] : originals) {
@@ -50,20 +61,21 @@ HiddenValueScanner::HiddenValueScanner(const std::vector<ProtectedTable>& origin
                     index != indexes.end() ? tellingFormOf(m_columns[index->second].masked ? "" : index->first, row[i])
                                            : "";
                 if (!form.empty()) {
-                    insert.with(hashOf(form), index->second, true).run();
+                    insert.with(hashOf(form), index->second, Value()).run();
                 }
             }
         };
         source.peek(table.name, meet, {});
-        history.forEach(hidden, [&](const std::string& column, std::uint64_t hash) {
+        history.forEach(hidden, [&](const std::string& column, std::uint64_t hash, std::uint8_t row) {
             source.keepAlive();
             if (const std::size_t index = indexes.at(column); m_columns[index].masked || !recursByChance(column, "")) {
-                insert.with(hash, index, false).run();
+                insert.with(hash, index, row).run();
             }
         });
     }
     std::future<void> sorted = std::async(std::launch::async, [this] {
-        sql::run(m_values, "INSERT INTO rare SELECT hash, hidden FROM met GROUP BY 1, 2 HAVING sum(present) <= ?",
+        sql::run(m_values, R"(INSERT INTO rare SELECT hash, hidden FROM met GROUP BY 1, 2
+            HAVING coalesce(nullif(sum(former_row IS NULL), 0), count(DISTINCT former_row)) <= ?)",
                  mostOccurrences);
     });
     while (sorted.wait_for(100ms) == std::future_status::timeout) {
@@ -74,35 +86,40 @@ HiddenValueScanner::HiddenValueScanner(const std::vector<ProtectedTable>& origin
 
 bool HiddenValueScanner::scan(const TableShape& shape, const Row& before, const Row& after,
                               const TableIdentities::UnsearchedColumns& young) {
-    ScannedTable& table = m_tables[shape.name()];
-    ++table.rows;
-    sql::Statement& matches = m_values.cached("SELECT hidden FROM rare WHERE hash = ?");
+    ++m_tables[shape.name()].rows;
     bool found = false;
     for (std::size_t i = 0; i < after.size(); ++i) {
-        const std::string& column = shape.columns()[i];
-        const bool written = before.empty() || before[i] != after[i];
-        const std::string form = written && sql::isAmong(column, young.scanned) ? tellingFormOf("", after[i]) : "";
-        if (form.empty()) {
+        if ((before.empty() || before[i] != after[i]) && sql::isAmong(shape.columns()[i], young.scanned)) {
+            for (const std::string& form : tellingFormsIn(after[i])) {
+                found = test(shape.name(), shape.columns()[i], form, young.wasNew) || found;
+            }
+        }
+    }
+    return found;
+}
+
+bool HiddenValueScanner::test(const std::string& name, const std::string& column, const std::string& form,
+                              bool wasNew) {
+    ScannedTable& table = m_tables[name];
+    sql::Statement& matches = m_values.cached("SELECT hidden FROM rare WHERE hash = ?");
+    const std::uint64_t hash = hashOf(form);
+    bool found = false;
+    for (matches.with(hash); matches.step();) {
+        const HiddenColumn& hidden = m_columns[matches.count(0)];
+        Streak& streak = table.streaks[{column, matches.count(0)}];
+        // The columns of a new table hide nothing of one another that its rules were not written for.
+        if (streak.reported || (hidden.table == name && (wasNew || hidden.column == column))) {
             continue;
         }
-        const std::uint64_t hash = hashOf(form);
-        for (matches.with(hash); matches.step();) {
-            const HiddenColumn& hidden = m_columns[matches.count(0)];
-            Streak& streak = table.streaks[{column, matches.count(0)}];
-            // The columns of a new table hide nothing of one another that its rules were not written for.
-            if (streak.reported || (hidden.table == shape.name() && (young.wasNew || hidden.column == column))) {
-                continue;
-            }
-            if (table.rows - std::exchange(streak.lastRow, table.rows) > widestStreak) {
-                streak.hashes.clear();
-            }
-            streak.hashes.insert(hash);
-            streak.reported = streak.hashes.size() >= valuesBeyondChance || (hidden.masked && isIdentifier(form));
-            if (streak.reported) {
-                table.findings.emplace_back(hidden.borrowing).borrower = column;
-            }
-            found = true;
+        if (table.rows - std::exchange(streak.lastRow, table.rows) > widestStreak) {
+            streak.hashes.clear();
         }
+        streak.hashes.insert(hash);
+        streak.reported = streak.hashes.size() >= valuesBeyondChance || (hidden.masked && isIdentifier(form));
+        if (streak.reported) {
+            table.findings.emplace_back(hidden.borrowing).borrower = column;
+        }
+        found = true;
     }
     return found;
 }

@@ -7,7 +7,7 @@ namespace redoweave {
 
 /// Tests every value that a migration writes to its new columns against the values that rules hide. It so finds the
 /// borrowings that a sample of the first rows misses: hidden values that come late or far apart, as in a table of keys
-/// and values. Used by the capture's thread.
+/// and values, or within a longer text. Used by the capture's thread.
 class HiddenValueScanner {
 public:
     /// Reads the originals from `source` and `history`, and keeps a hash of each hidden value in a temporary file.
@@ -39,6 +39,8 @@ private:
         std::map<std::pair<std::string, std::size_t>, Streak> streaks; ///< By new column and index of hidden column.
         std::vector<Borrowing> findings;
     };
+
+    bool test(const std::string& name, const std::string& column, const std::string& form, bool wasNew);
 
     std::vector<HiddenColumn> m_columns;
     sql::Database m_values; ///< The table `rare` has each hash with the index of its column.

@@ -333,22 +333,13 @@ SchemaObject SchemaTracker::definitionOf(const TableShape& shape) const {
     return m_identities.stamped(std::move(table));
 }
 
-void SchemaTracker::noteHiddenValues(const RowChange& change) {
-    const TableShape& shape = *change.table;
-    const auto [entry, isNew] = m_hiddenByShape.try_emplace(shape.id());
-    if (isNew) {
-        entry->second = m_downstream->hiddenOf(definitionOf(shape));
-    }
-    for (std::size_t i = 0; entry->second.anything() && i < change.after.size(); ++i) {
-        if (entry->second.hides(shape.columns()[i]) && (change.before.empty() || change.before[i] != change.after[i])) {
-            m_history.note(shape.name(), shape.columns()[i], change.after[i]);
-        }
-    }
-}
-
 void SchemaTracker::add(const RowChange& change) {
     if (!m_definitions.empty() && change.table->isNative()) {
-        noteHiddenValues(change);
+        const auto [hidden, isNew] = m_hiddenByShape.try_emplace(change.table->id());
+        if (isNew) {
+            hidden->second = m_downstream->hiddenOf(definitionOf(*change.table));
+        }
+        m_history.note(change, hidden->second);
     }
     if (m_indexesStale) {
         sendReviewedIndexes();

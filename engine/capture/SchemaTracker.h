@@ -59,7 +59,6 @@ private:
     void noteDepartures();
     void noteBorrowingsOf(const SchemaChange& creation);
     [[nodiscard]] SchemaObject definitionOf(const TableShape& shape) const;
-    void noteHiddenValues(const RowChange& change);
     [[nodiscard]] bool isWorthSearching(const RowChange& change);
     [[nodiscard]] std::vector<ProtectedTable> originalsSinceBegin() const;
     HiddenValueScanner& scanner();

@@ -8,7 +8,7 @@ namespace redoweave {
 /// checkpoint with the TableIdentities, so that one commit of the lane stores both. Used by one thread at a time.
 class TrackedSource {
 public:
-    /// `protection` gives the rules as they are now. They may change while the capture runs.
+    /// `downstream` gives the rules as they are now. They may change while the capture runs.
     TrackedSource(const SourceFactory& open, SourceContext context,
                   std::function<std::shared_ptr<const DownstreamRules>()> downstream);
 

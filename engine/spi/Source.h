@@ -65,8 +65,8 @@ public:
     /// All tables, virtual tables, views and triggers, captured or not, no older than the transaction that mine() is
     /// handing over. The sink may call definitions() and peek() from within mine().
     [[nodiscard]] virtual std::vector<SchemaObject> definitions() const = 0;
-    /// Visits a table's rows, from before that transaction or later. It may stop after `limit`. Returns false where
-    /// they cannot be read.
+    /// Visits a table's rows, from before that transaction or later. With a `limit`, a cheap sample of so many will do.
+    /// Returns false where they cannot be read.
     virtual bool peek(const std::string& table, const RowVisitor& visit, std::optional<std::uint64_t> limit) = 0;
     /// For the sink to call often during long work, so that a server does not hang up. Throws if it is to stop.
     virtual void keepAlive() {}

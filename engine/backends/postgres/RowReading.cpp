@@ -65,7 +65,11 @@ bool readRows(Connection& connection, const CatalogTable& table, ChangeSink& sin
 
 bool readInSlices(Connection& connection, const CatalogTable& table, std::optional<std::uint64_t> limit,
                   const Source::RowVisitor& visit) {
-    const TableShape shape = shapeOf(table, {});
+    const TableShape shape = shapeOf(table, table.object.key);
+    const std::vector<std::string> columns = mapEach(shape.columns(), [&](const std::string& name) {
+        return limit ? fmt::format("CASE WHEN pg_column_size({0}) <= 256 THEN {0} END", sql::quoted(name))
+                     : sql::quoted(name);
+    });
     const auto measure = [&] {
         connection.run("LOCK " + table.rows() + " IN ACCESS SHARE MODE");
         return connection
@@ -79,14 +83,14 @@ bool readInSlices(Connection& connection, const CatalogTable& table, std::option
         connection.script("BEGIN ISOLATION LEVEL REPEATABLE READ; SAVEPOINT unlocked");
         const ResultRow first = measure();
         // Before version 14, the server would read the whole table for each slice.
-        const std::int64_t step = connection.version() >= 140'000 && !limit ? 2048 : first.integer(0) + 1;
-        for (Row row; page <= first.integer(0); page += step) {
+        const std::int64_t step = connection.version() >= 140'000 ? 2048 : first.integer(0) + 1;
+        for (Row row; page <= (limit ? 0 : first.integer(0)); page += step) {
             if (const ResultRow now = measure(); now.view(1) != first.view(1) || now.oid(2) != table.oid) {
                 throw Error(notices::schemaMoving(connection.identity()));
             }
             readQuery(connection,
                       fmt::format("SELECT {} FROM {} WHERE ctid >= '({},0)' AND ctid < '({},0)' LIMIT {}",
-                                  quotedList(shape.columns()), table.rows(), page, page + step,
+                                  fmt::join(columns, ", "), table.rows(), page, page + step,
                                   limit ? std::to_string(*limit) : "ALL"),
                       mapEach(table.attributes, &Attribute::kind), row, [&](std::size_t /*length*/) {
                           visit(shape, row);

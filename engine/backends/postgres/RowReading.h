@@ -16,10 +16,10 @@ bool readQuery(Connection& connection, const std::string& query, const std::vect
 bool readRows(Connection& connection, const CatalogTable& table, ChangeSink& sink,
               const std::function<bool(std::size_t)>& onRow, const KeyRange& range = {});
 
-/// Visits a table's rows, or `limit` of them, in one snapshot, and lets go of its lock after each 16 MB, so that the
-/// application's next ALTER TABLE need not wait for all. Returns false if the table is not as described, or the role
-/// may not read it. Throws `schemaMoving` if it is altered meanwhile. The connection must have no transaction, and is
-/// left with one.
+/// Visits a table's rows in one snapshot, and lets go of its lock after each 16 MB, so that the application's next
+/// ALTER TABLE need not wait for all. With a `limit`, only so many of the first slice, with NULL for long values.
+/// Returns false if the table is not as described, or the role may not read it. Throws `schemaMoving` if it is altered
+/// meanwhile. The connection must have no transaction, and is left with one.
 bool readInSlices(Connection& connection, const CatalogTable& table, std::optional<std::uint64_t> limit,
                   const Source::RowVisitor& visit);
 

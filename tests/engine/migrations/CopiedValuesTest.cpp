@@ -57,6 +57,12 @@ private slots:
             "INSERT INTO person VALUES (0, '', 'zq9secret-0'); CREATE TABLE former(tax text PRIMARY KEY); "
             "INSERT INTO former SELECT ssn FROM person WHERE id = 0; DELETE FROM person WHERE id = 0",
             "p");
+        const QString versions =
+            "CREATE TABLE versions(id int PRIMARY KEY, object %1); INSERT INTO versions SELECT id, %2 FROM person";
+        add("as JSON", versions.arg("text", "json_object('id', id, 'ssn', ssn)"), "a");
+        add("as JSON", versions.arg("jsonb", "to_jsonb(person)"), "p");
+        add("as a record", versions.arg("text", "person::text"), "p");
+        add("as YAML", versions.arg("text", "'name: ' || name || '\nssn: ' || ssn"));
         add("moved out and truncated", ident.arg("tax") + "TRUNCATE person", "p");
         add("computed for a new type", "ALTER TABLE person ALTER name TYPE varchar(40) USING ssn", "p");
         add("swapped",
@@ -242,6 +248,43 @@ private slots:
         f.settle();
         QVERIFY(comesIntoDoubt(f, "p"));
         QCOMPARE(holdersOf(f, "b", secret), "");
+    }
+
+    void wordsThatAnUncapturedTableOnceHadNeedNoOne() {
+        Mixed f(m_cluster, "p>b", "p", "b",
+                people + "CREATE TABLE job(id int PRIMARY KEY, state text); INSERT INTO job SELECT g, "
+                         "CASE WHEN g = 1 THEN 'cancelled' ELSE 'status ' || chr(97 + g % 5) END FROM "
+                         "generate_series(1, 100) g");
+        f.set("p_capture", "exclude = [{ table = 'job' }]");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("p", "DELETE FROM job; ALTER TABLE person ADD state text; UPDATE person SET state = 'cancelled';"
+                   "CREATE TABLE state(name text PRIMARY KEY); INSERT INTO state SELECT 'status ' || chr(97 + g) FROM "
+                   "generate_series(0, 4) g");
+        QCOMPARE(f.difference("SELECT state, state.name FROM person, state ORDER BY 2", "p", "b"), "");
+    }
+
+    void anUncapturedTablesLongValuesAreNotFetched() {
+        Mixed f(m_cluster, "p>b", "p", "b",
+                people + "CREATE TABLE file(id int PRIMARY KEY, body text); "
+                         "INSERT INTO file VALUES (1, repeat('x', 1000000)), (2, 'a short one')");
+        f.set("p_capture", "exclude = [{ table = 'file' }]");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        QCOMPARE(queryRows(f.state("p") / "p_capture.source/hidden-values", "SELECT sum(length(hashes)) FROM part"),
+                 QStringList{"9"});
+    }
+
+    void aDamagedHistoryIsNamed() {
+        Mixed f(m_cluster, "p>b", "p", "b", people);
+        f.set("p_capture", masking);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.stop();
+        const std::filesystem::path file = f.state("p") / "p_capture.source/hidden-values";
+        damage(file, 0, 100);
+        f.start();
+        EVENTUALLY(f.condition("p_capture"), "failed data_damaged");
+        f.stop();
+        std::filesystem::remove(file);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
     }
 
     void aLockOnAnUncapturedTableStopsNothing() {
