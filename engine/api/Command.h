@@ -15,9 +15,8 @@
 /// - `fields(field)`, which calls `field("key", member)` for each member that is sent, with a third argument where the
 ///   member Holds names. An answer's struct has the same. In decoding, a missing member keeps its default and an
 ///   unknown one is skipped, so adding one needs no new format. An enumeration is sent as its number.
-/// - `run(engine)`, its handler, which takes a FeatureContext or the EngineCore, returns the answer and may throw
-/// Error.
-///   It runs on the caller's thread, beside other commands, but never while another rewires the engine.
+/// - `run(engine)`, its handler, which takes a FeatureContext or the EngineCore, returns the answer and may
+///   throw Error. It runs on the caller's thread, beside other commands, but never while another rewires the engine.
 namespace redoweave {
 
 struct EngineCore;

@@ -2,8 +2,8 @@
 
 #include "engine/apply/TargetSession.h"
 
-/// Plans and runs *refills*: copies that replace a table's rows after a schema change whose rows the log lacks, or
-/// after an edit of the rules. A refill is applied in one transaction, so readers see the old rows or the new.
+/// Plans and runs *refills*: copies that replace a table's rows after a schema change whose rows the log lacks, after
+/// an edit of the rules, or anew under "replace". A refill is one transaction, so readers see the old rows or the new.
 ///
 /// An alteration that needs an empty table is *deferred* until then, with the table's later schema changes, and its row
 /// changes are skipped. All state is in the stream's Progress. Functions that take a Target need its open transaction.

@@ -1,7 +1,6 @@
 #include "engine/base/Sqlite.h"
 #include "engine/messages/MessageLines.h"
 #include "engine/model/ValueText.h"
-#include "engine/topology/file/Encoding.h"
 
 #include <array>
 #include <cmath>

@@ -66,12 +66,13 @@ std::optional<std::uint32_t> takeCharacter(std::string_view& text) {
     return point;
 }
 
-bool isUtf8(std::string_view text) {
+std::size_t validUtf8Length(std::string_view text) {
     const auto isAscii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+    std::string_view rest = text;
     do {
-        text = {std::find_if_not(text.begin(), text.end(), isAscii), text.end()};
-    } while (!text.empty() && takeCharacter(text));
-    return text.empty();
+        rest = {std::find_if_not(rest.begin(), rest.end(), isAscii), rest.end()};
+    } while (!rest.empty() && takeCharacter(rest));
+    return text.size() - rest.size();
 }
 
 std::string jsonString(std::string_view text) {

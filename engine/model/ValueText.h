@@ -30,7 +30,11 @@ std::string digitsOf(double real);
 
 /// Removes one code point from the front of non-empty `text`. On invalid UTF-8, returns nothing and removes nothing.
 std::optional<std::uint32_t> takeCharacter(std::string_view& text);
-bool isUtf8(std::string_view text);
+/// The length of the longest beginning of `text` that is valid UTF-8.
+std::size_t validUtf8Length(std::string_view text);
+inline bool isUtf8(std::string_view text) {
+    return validUtf8Length(text) == text.size();
+}
 
 /// Quotes text as JSON. Unlike the libraries, escapes all controls and line separators. Invalid UTF-8 becomes U+FFFD.
 std::string jsonString(std::string_view text);

@@ -8,8 +8,8 @@ namespace redoweave {
 /// A lane that a propagation fills. The origin still has every chunk held here, so this lane never syncs. If it is
 /// lost, damaged or at the wrong position, it empties itself, and feedback() says where to resume. Thread-safe.
 ///
-/// A copy is applied chunk by chunk, so the lane also releases it chunk by chunk, and flowControl() asks for it only as
-/// fast as it is consumed. A copy of any size then passes through memory.
+/// A copy other than a refill is applied chunk by chunk, so the lane also releases it chunk by chunk, and flowControl()
+/// asks for it only as fast as it is consumed. Such a copy of any size then passes through memory.
 class TransitLane final : public Lane {
 public:
     TransitLane(LaneConfig config, QueueBudget& budget);

@@ -3,8 +3,8 @@
 #include "engine/platform/File.h"
 #include "engine/topology/StateFolder.h"
 #include "tests/support/Suite.h"
+#include "tests/ui/DrawnValues.h"
 #include "tests/ui/Watch.h"
-#include "ui/charts/Plot.h"
 #include "ui/widgets/TableView.h"
 
 #include <QSettings>
@@ -22,7 +22,7 @@ class ChartsTest : public QObject {
 
     static double peak(const Desk& desk, int place, const QString& name) {
         double highest = -1;
-        for (const double value : plot(desk, place).drawnValues(name)) {
+        for (const double value : drawnValues(plot(desk, place), name)) {
             highest = std::fmax(highest, value);
         }
         return highest;
@@ -30,7 +30,7 @@ class ChartsTest : public QObject {
 
     /// The last wire's backlog at the end of its line. Its peak may be that of the first copy.
     static double backlog(const Desk& desk) {
-        const std::vector<double> values = plot(desk, 0).drawnValues(Watch::lastWire);
+        const std::vector<double> values = drawnValues(plot(desk, 0), Watch::lastWire);
         return values.empty() ? -1 : values.back();
     }
 
@@ -92,7 +92,7 @@ private slots:
         ChartTimeline& timeline = desk.window.findChild<Charts*>()->timeline();
         timeline.setLength(ChartTimeline::lengths.back());
         QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, Watch::lastWire), 20.0, patience);
-        const std::vector<double> values = plot(desk, 0).drawnValues(Watch::lastWire);
+        const std::vector<double> values = drawnValues(plot(desk, 0), Watch::lastWire);
         QCOMPARE(std::count_if(values.begin(), values.end(), [](double value) { return std::isnan(value); }), 1);
         desk.trigger("shorter");
         QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, Watch::lastWire), -1.0, patience);

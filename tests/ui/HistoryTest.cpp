@@ -42,7 +42,9 @@ private slots:
             snapshot.queues["brief" + std::to_string(second / 1000)] = {};
             history.record(snapshot);
         }
-        QCOMPARE(history.sampleCount(), 7U * 181);
+        QCOMPARE(history.series(backlogKey, {0, 3600}, 1).size(), 181U);
+        QCOMPARE(history.peak({Metric::QueueMemory, "brief2"}, {0, 3600}), -1.0);
+        QCOMPARE(history.peak({Metric::QueueMemory, "brief3"}, {0, 3600}), 0.0);
         const std::vector<ChartPoint> points = history.series(backlogKey, {3000, 3600}, 10);
         QCOMPARE(points.size(), 19U);
         QCOMPARE(std::count_if(points.begin(), points.end(), [](ChartPoint point) { return point.value == 777; }), 1);

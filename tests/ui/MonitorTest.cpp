@@ -1,9 +1,9 @@
 #include "engine/runtime/Session.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Desk.h"
+#include "tests/ui/DrawnValues.h"
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Scene.h"
-#include "ui/charts/Plot.h"
 #include "ui/theme/Dialogs.h"
 
 #include <QAction>
@@ -26,7 +26,7 @@ class MonitorTest : public QObject {
 
     static double charted(const Desk& desk, Metric metric, const std::string& wire) {
         for (const Plot* plot : desk.window.findChildren<Plot*>()) {
-            if (const std::vector<double> values = plot->drawnValues(toQt(wire));
+            if (const std::vector<double> values = drawnValues(*plot, toQt(wire));
                 plot->content().metric == metric && !values.empty()) {
                 return values.back();
             }

@@ -182,18 +182,6 @@ void Plot::setAxes(double peak) {
     m_crosshair->setScale(QRectF(inner).adjusted(0, 0, 0, -1 - inner.height() * underZero / (1 + underZero)), top);
 }
 
-std::vector<double> Plot::drawnValues(const QString& name) const {
-    std::vector<double> values;
-    for (int index = 0; index < m_plot->graphCount(); ++index) {
-        if (const QCPGraph* graph = m_plot->graph(index); graph->name() == name) {
-            for (const QCPGraphData& point : *graph->data()) {
-                values.push_back(point.value);
-            }
-        }
-    }
-    return values;
-}
-
 void Plot::resizeEvent(QResizeEvent* /*event*/) {
     m_plot->setGeometry(rect());
     m_crosshair->setGeometry(rect());

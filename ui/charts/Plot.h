@@ -18,8 +18,6 @@ public:
     [[nodiscard]] Crosshair& crosshair() const { return *m_crosshair; }
     /// The time under the pointer. Nullopt while the pointer is elsewhere.
     [[nodiscard]] std::optional<double> pointedTime() const;
-    /// The values that are being drawn for a line, oldest first.
-    [[nodiscard]] std::vector<double> drawnValues(const QString& name) const;
 
 signals:
     void pointed(); ///< pointedTime() has changed, by mouse or arrow key.

@@ -37,7 +37,8 @@ QString resultText(Workspace& workspace, const NodeSpec& node, const ConnectionT
                    : Text::tr("The test found a problem, which is shown below.");
     }
     const QString tables = countText(outlinesOf(*database).size());
-    if (node.address.isFile()) {
+    if (contains(mapEach(backendOf(node.address).form.captureFlags, &BackendForm::CaptureFlag::member),
+                 &CaptureSpec::switchToWal)) {
         return (database->wal ? Text::tr("It opens, in WAL mode. Tables: %1.")
                               : Text::tr("It opens, but not in WAL mode. Tables: %1."))
             .arg(tables);

@@ -1,6 +1,6 @@
 #include "ui/session/Workspace.h"
 
-#include "engine/runtime/wiring/ChangedElements.h"
+#include "engine/runtime/wiring/Wiring.h"
 #include "ui/theme/Theme.h"
 
 namespace redoweave::ui {

@@ -3,8 +3,8 @@
 #include "app/cli/output/Json.h"
 #include "engine/api/ChangeValues.h"
 #include "engine/features/trace/RowTracer.h"
+#include "engine/model/ValueText.h"
 #include "engine/runtime/wiring/RunningTopology.h"
-#include "engine/topology/file/Encoding.h"
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 
 #include "app/cli/output/Output.h"
 #include "engine/features/compare/CompareRunner.h"
+#include "engine/model/ValueText.h"
 #include "engine/topology/Spelling.h"
-#include "engine/topology/file/Encoding.h"
 #include "engine/topology/file/TopologyKeys.h"
 
 namespace redoweave::cli {

@@ -1,5 +1,6 @@
 #include "app/cli/output/Output.h"
 
+#include "engine/model/ValueText.h"
 #include "engine/platform/StandardStreams.h"
 #include "engine/topology/file/Encoding.h"
 

@@ -30,11 +30,7 @@ std::vector<LoggedValue> shown(const TableShape& table, const Row& row, std::siz
     std::vector<LoggedValue> values = loggedValuesOf(table, row);
     for (LoggedValue& value : values) {
         if (value.text.size() > longest && value.form >= LoggedValue::Form::Text) {
-            value.text.resize(longest);
-            while (!isUtf8(value.text)) {
-                value.text.pop_back();
-            }
-            value.text += "…";
+            value.text = value.text.substr(0, validUtf8Length(value.text.substr(0, longest))) + "…";
         }
         bytes += value.column.size() + value.text.size() + 8;
     }

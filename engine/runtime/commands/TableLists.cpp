@@ -45,10 +45,7 @@ std::vector<std::string> listTables(const Topology& topology, const std::string&
 }
 
 DatabaseSummary decodeTableList(const std::vector<std::string>& answer) {
-    std::string record;
-    for (const std::string& digits : answer) {
-        record += parseHex(digits).value_or(""); // The checksum catches a damaged piece.
-    }
+    const std::string record = parseHex(answer.empty() ? "" : answer.front()).value_or(""); // unseal() finds damage.
     ByteReader in = unseal(record, listFormat, "ListTables");
     DatabaseSummary summary{.wal = in.flag()};
     for (std::size_t left = in.count(); left > 0; --left) {

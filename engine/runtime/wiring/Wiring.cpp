@@ -4,8 +4,10 @@
 #include "engine/capture/CatchUpPolicy.h"
 #include "engine/runtime/wiring/SiteWiring.h"
 #include "engine/spi/Backend.h"
+#include "engine/topology/Groups.h"
 #include "engine/topology/MessageRoutes.h"
 #include "engine/topology/StateFolder.h"
+#include "engine/topology/StoredNames.h"
 
 #include <algorithm>
 
@@ -313,6 +315,19 @@ std::set<std::string> differences(const Wiring& before, const Wiring& after) {
     addDifferences(before.departures, after.departures, names);
     addDifferences(before.arrivals, after.arrivals, names);
     return names;
+}
+
+std::vector<std::string> changedElements(const Topology& before, const Topology& after) {
+    const Topology now = expanded(after);
+    std::set<std::string> changed = differences(Wiring(asStored(before)), Wiring(asStored(after)));
+    changed.merge(renamedBetween(expanded(before), now));
+    const StoredNames oldNames(before);
+    const StoredNames newNames(after);
+    std::set<std::string> names;
+    for (const std::string& stored : changed) {
+        names.insert((isStoredName(now, stored) ? newNames : oldNames).shown(stored));
+    }
+    return {names.begin(), names.end()};
 }
 
 } // namespace redoweave

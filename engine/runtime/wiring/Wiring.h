@@ -40,4 +40,8 @@ struct Wiring {
 /// The names of the elements that only one wiring has, or whose plans differ.
 std::set<std::string> differences(const Wiring& before, const Wiring& after);
 
+/// Previews a reload: the queues, captures, propagations, schedules and applies that going from `before` to `after`
+/// would stop, start or reconfigure, sorted by name. Does no I/O, and accepts topologies that fail the check.
+std::vector<std::string> changedElements(const Topology& before, const Topology& after);
+
 } // namespace redoweave

@@ -114,13 +114,6 @@ std::string encodedLike(std::string_view bytes, std::string_view text) {
     return encoded;
 }
 
-std::size_t validUtf8Length(std::string_view text) {
-    std::string_view rest = text;
-    while (!rest.empty() && takeCharacter(rest)) {
-    }
-    return text.size() - rest.size();
-}
-
 std::string repairedUtf8(std::string_view text) {
     std::string repaired;
     for (std::size_t valid = validUtf8Length(text); valid < text.size(); valid = validUtf8Length(text)) {

@@ -21,9 +21,6 @@ std::string decodeText(std::string_view bytes);
 /// Decoded `text` with the line ends and the UTF-8 byte-order mark that the file `bytes` has.
 std::string encodedLike(std::string_view bytes, std::string_view text);
 
-/// The length of the longest beginning of `text` that is valid UTF-8.
-std::size_t validUtf8Length(std::string_view text);
-
 /// `text` with U+FFFD for each byte that is not valid UTF-8.
 std::string repairedUtf8(std::string_view text);
 

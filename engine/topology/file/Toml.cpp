@@ -1,6 +1,7 @@
 #include "engine/topology/file/Toml.h"
 
 #include "engine/base/notices/Topology.h"
+#include "engine/model/ValueText.h"
 #include "engine/topology/file/Encoding.h"
 
 #include <fmt/core.h>

@@ -4,7 +4,7 @@
 #include "engine/features/check/Check.h"
 #include "engine/runtime/commands/TableLists.h"
 #include "engine/runtime/status/GroupStatus.h"
-#include "engine/runtime/wiring/ChangedElements.h"
+#include "engine/runtime/wiring/Wiring.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
 #include "tests/support/Scratch.h"

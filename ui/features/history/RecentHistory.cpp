@@ -131,14 +131,6 @@ std::optional<double> RecentHistory::start() const {
     return m_ticks.empty() ? std::nullopt : std::optional(m_ticks.front().time);
 }
 
-std::size_t RecentHistory::sampleCount() const {
-    std::size_t total = 0;
-    for (const auto& [key, track] : m_tracks) {
-        total += track.size();
-    }
-    return total;
-}
-
 std::vector<ChartPoint> lineOf(const Series& series, double until, double bucket) {
     std::vector<ChartPoint> points;
     const std::size_t count = std::min({series.times.size(), series.values.size(), series.seconds.size()});

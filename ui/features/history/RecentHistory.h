@@ -36,8 +36,6 @@ public:
     /// The time of the oldest sample.
     [[nodiscard]] std::optional<double> start() const;
 
-    [[nodiscard]] std::size_t sampleCount() const;
-
 private:
     struct Tick {
         double time = 0;
