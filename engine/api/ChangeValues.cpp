@@ -1,6 +1,5 @@
 #include "engine/api/ChangeValues.h"
 
-#include "engine/base/Lists.h"
 #include "engine/model/ValueText.h"
 
 #include <algorithm>

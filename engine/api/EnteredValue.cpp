@@ -1,7 +1,6 @@
 #include "engine/api/EnteredValue.h"
 
 #include "engine/api/ChangeValues.h"
-#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 #include "engine/model/ValueText.h"
 

@@ -1,8 +1,6 @@
 #include "engine/apply/Apply.h"
 
 #include "engine/apply/outbox/OutboxRelay.h"
-#include "engine/base/Error.h"
-#include "engine/base/Lists.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/base/notices/Replication.h"
 

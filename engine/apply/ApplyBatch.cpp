@@ -1,8 +1,6 @@
 #include "engine/apply/ApplyBatch.h"
 
 #include "engine/apply/Refills.h"
-#include "engine/base/Error.h"
-#include "engine/base/Lists.h"
 #include "engine/model/ChunkReader.h"
 
 #include <algorithm>

@@ -1,6 +1,5 @@
 #include "engine/apply/ApplyHistory.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/MemberCoding.h"
 #include "engine/platform/File.h"
 

@@ -1,7 +1,6 @@
 #include "engine/apply/ChangeExecutor.h"
 
 #include "engine/apply/Refills.h"
-#include "engine/base/Bytes.h"
 #include "engine/base/notices/Networks.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Servers.h"

@@ -1,7 +1,6 @@
 #include "engine/apply/Refills.h"
 
 #include "engine/apply/errors/ErrorQueue.h"
-#include "engine/base/Error.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/model/Renaming.h"

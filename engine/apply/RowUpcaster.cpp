@@ -44,8 +44,8 @@ RowUpcaster::RowUpcaster(const TableShape& old, const std::vector<SchemaChange>&
         m_sources.clear();
     }
     TableTraits traits{.originName = table->originName, .schema = table->schema};
-    for (const std::size_t source : old.isNative() ? m_sources : std::vector<std::size_t>()) {
-        traits.forms.push_back(old.traits().forms[source]);
+    if (old.isNative()) {
+        traits.forms = mapEach(m_sources, [&](std::size_t source) { return old.traits().forms[source]; });
     }
     m_shape = {table->name, std::move(columns), std::move(key), {}, true, std::move(traits)};
 }

@@ -1,7 +1,6 @@
 #include "engine/apply/StreamApplier.h"
 
 #include "engine/apply/ApplyBatch.h"
-#include "engine/base/Lists.h"
 #include "engine/base/notices/Deliveries.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/base/notices/Networks.h"
@@ -170,15 +169,10 @@ std::vector<std::string> StreamApplier::originTables(const std::vector<std::stri
     std::vector<std::string> found;
     const std::vector<SchemaObject> known = m_context.tablesOf(m_origin.node);
     for (const std::string& wanted : tables) {
-        const std::size_t before = found.size();
-        for (const SchemaObject& table : known) {
-            if (sql::isAmong(wanted, namesAfter(m_origin.rules, m_origin.node, table))) {
-                found.push_back(table.name);
-            }
-        }
-        if (found.size() == before) {
-            found.push_back(wanted);
-        }
+        const std::vector<SchemaObject> sources = allWhere(known, [&](const SchemaObject& table) {
+            return sql::isAmong(wanted, namesAfter(m_origin.rules, m_origin.node, table));
+        });
+        appendAll(found, sources.empty() ? std::vector{wanted} : mapEach(sources, &SchemaObject::name));
     }
     return found;
 }
@@ -321,9 +315,7 @@ void StreamApplier::reviewTables(const Progress& progress) {
             m_shown.excess.push_back(table.originTable);
         }
     }
-    for (const auto& [table, reason] : progress.withheld) {
-        m_shown.alerts.push_back(reason);
-    }
+    appendAll(m_shown.alerts, mapEach(progress.withheld, [](const auto& withheld) { return withheld.second; }));
 }
 
 /// An error stops an apply inside a chunk, whereas the lane counts whole ones.

@@ -99,14 +99,11 @@ bool fits(std::string_view name, std::string_view pattern) {
 }
 
 bool sameStatement(std::string_view left, std::string_view right) {
-    const std::vector<std::string_view> a = tokensOf(left);
-    const std::vector<std::string_view> b = tokensOf(right);
-    return std::ranges::equal(a, b, [](std::string_view x, std::string_view y) { return plain(x) == plain(y); });
+    return std::ranges::equal(tokensOf(left), tokensOf(right), {}, plain, plain);
 }
 
 bool mentions(std::string_view statement, std::string_view name) {
-    const std::vector<std::string_view> tokens = tokensOf(statement);
-    return std::ranges::any_of(tokens, [&](std::string_view token) { return sameName(unquoted(token), name); });
+    return std::ranges::any_of(tokensOf(statement), [&](auto token) { return sameName(unquoted(token), name); });
 }
 
 std::vector<std::string> tableElements(std::string_view createTable) {
@@ -163,24 +160,18 @@ std::string withPlainNumbers(std::string_view text) {
 }
 
 Affinity affinityOf(std::string_view type, bool strict) {
-    const auto has = [&](std::string_view part) {
-        for (std::size_t i = 0; i < type.size(); ++i) {
-            if (sameName(type.substr(i, part.size()), part)) {
-                return true;
-            }
-        }
-        return false;
-    };
-    if (has("INT")) {
+    const std::string lower = folded(type);
+    const auto has = [&](std::string_view part) { return lower.find(part) != std::string::npos; };
+    if (has("int")) {
         return Affinity::Integer;
     }
-    if (has("CHAR") || has("CLOB") || has("TEXT")) {
+    if (has("char") || has("clob") || has("text")) {
         return Affinity::Text;
     }
-    if (type.empty() || has("BLOB") || (strict && sameName(type, "ANY"))) {
+    if (type.empty() || has("blob") || (strict && lower == "any")) {
         return Affinity::Blob;
     }
-    return has("REAL") || has("FLOA") || has("DOUB") ? Affinity::Real : Affinity::Numeric;
+    return has("real") || has("floa") || has("doub") ? Affinity::Real : Affinity::Numeric;
 }
 
 std::vector<std::string> statementsOf(std::string_view script) {

@@ -1,7 +1,5 @@
 #include "engine/capture/TrackedSource.h"
 
-#include "engine/base/Sqlite.h"
-
 namespace redoweave {
 namespace {
 

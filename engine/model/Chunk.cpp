@@ -1,6 +1,5 @@
 #include "engine/model/Chunk.h"
 
-#include "engine/base/Bytes.h"
 #include "engine/base/MemberCoding.h"
 
 namespace redoweave {

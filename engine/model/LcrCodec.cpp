@@ -1,7 +1,6 @@
 #include "engine/model/LcrCodec.h"
 
 #include "engine/base/MemberCoding.h"
-#include "engine/model/Native.h"
 
 namespace redoweave {
 

@@ -1,7 +1,5 @@
 #include "engine/model/ValueText.h"
 
-#include "engine/base/Bytes.h"
-
 #include <fmt/core.h>
 #include <rapidjson/memorystream.h>
 

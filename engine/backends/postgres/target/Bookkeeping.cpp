@@ -87,9 +87,8 @@ ApplyState Bookkeeping::read() {
         if (format > applyStateFormat) {
             throw Error(notices::formatTooNew(where, format, applyStateFormat));
         }
-        for (const auto& [stream, record] : progressRecords()) {
-            applyState.progress.push_back(decodeProgress(record, where));
-        }
+        applyState.progress =
+            mapEach(progressRecords(), [&](const auto& stored) { return decodeProgress(stored.second, where); });
         for (const ResultRow& row : m_connection.run("SELECT number, record FROM public._redoweave_error ORDER BY 1")) {
             applyState.errors.push_back(decodeError(row.bytes(1), where));
             applyState.errors.back().number = static_cast<std::uint64_t>(row.integer(0));

@@ -2,9 +2,7 @@
 
 #include "engine/backends/postgres/Catalog.h"
 #include "engine/backends/postgres/Notices.h"
-#include "engine/backends/postgres/target/TypeMapping.h"
 #include "engine/base/SqlText.h"
-#include "engine/base/Sqlite.h"
 #include "engine/base/notices/Migrations.h"
 
 #include <fmt/core.h>
@@ -31,9 +29,8 @@ bool carriesOwnObjects(Connection& connection, const SchemaObject& table) {
     const bool ownColumn = !known.empty() && std::ranges::any_of(columns, [&](const ResultRow& row) {
         return !contains(known, row.view(0));
     });
-    const std::vector<std::string_view> tokens = sql::tokensOf(table.sql);
-    const auto uniques =
-        std::ranges::count_if(tokens, [](std::string_view token) { return sql::sameName(token, "UNIQUE"); });
+    const auto uniques = std::ranges::count_if(sql::tokensOf(table.sql),
+                                               [](std::string_view token) { return sql::sameName(token, "UNIQUE"); });
     // A PostgreSQL origin drops a table together with its indexes, so an index that is left need not be the user's.
     constexpr const char* hasOwnObjects = R"(
         SELECT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = t AND NOT tgisinternal)

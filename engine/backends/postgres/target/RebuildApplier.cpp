@@ -1,9 +1,7 @@
 #include "engine/backends/postgres/target/RebuildApplier.h"
 
-#include "engine/backends/postgres/CatalogTable.h"
 #include "engine/backends/postgres/Widening.h"
 #include "engine/base/SqlText.h"
-#include "engine/base/Sqlite.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/model/Renaming.h"
 

@@ -4,7 +4,6 @@
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/target/OrphanedTables.h"
 #include "engine/backends/postgres/target/TableFiles.h"
-#include "engine/base/Sqlite.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Replication.h"
 

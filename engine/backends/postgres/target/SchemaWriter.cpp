@@ -5,7 +5,6 @@
 #include "engine/backends/postgres/Publication.h"
 #include "engine/backends/postgres/target/OrphanedTables.h"
 #include "engine/backends/postgres/target/RebuildApplier.h"
-#include "engine/base/Sqlite.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Networks.h"
 #include "engine/base/notices/Replication.h"

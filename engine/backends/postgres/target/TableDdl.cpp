@@ -129,9 +129,7 @@ void TableDdl::createTable() {
         elements.insert(elements.begin() + static_cast<std::ptrdiff_t>(std::min(column.position, elements.size())),
                         clauseOf(column));
     }
-    for (const std::vector<std::string>& unique : uniques()) {
-        elements.push_back("UNIQUE (" + quotedList(unique) + ")");
-    }
+    appendAll(elements, mapEach(uniques(), [](const auto& unique) { return "UNIQUE (" + quotedList(unique) + ")"; }));
     m_connection.run(fmt::format("CREATE TABLE {}({}){}", m_table, fmt::join(elements, ", "),
                                  native.definition.empty() ? "" : " PARTITION BY " + native.definition));
     addKeyIfNone();

@@ -3,7 +3,6 @@
 #include "engine/backends/postgres/CodePage.h"
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/target/DependentViews.h"
-#include "engine/base/SqlQueries.h"
 
 namespace redoweave::postgres {
 namespace {

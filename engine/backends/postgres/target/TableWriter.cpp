@@ -3,7 +3,6 @@
 #include "engine/api/ChangeValues.h"
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/target/TypeMapping.h"
-#include "engine/base/SqlQueries.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/model/Decimal.h"
 #include "engine/model/ValueText.h"

@@ -1,7 +1,6 @@
 #include "engine/backends/sqlite/log/Checkpointer.h"
 
 #include "engine/backends/sqlite/Notices.h"
-#include "engine/base/Error.h"
 
 #include <bit>
 #include <map>

@@ -1,7 +1,6 @@
 #include "engine/backends/sqlite/log/WalTailer.h"
 
 #include "engine/backends/sqlite/Notices.h"
-#include "engine/base/Error.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/platform/Signals.h"
 

@@ -1,7 +1,5 @@
 #include "engine/backends/sqlite/pages/Utf16.h"
 
-#include "engine/backends/sqlite/log/WalCommit.h"
-
 namespace redoweave::sqlite {
 namespace {
 

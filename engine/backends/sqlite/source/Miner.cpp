@@ -3,8 +3,6 @@
 #include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/source/OriginSplitter.h"
 #include "engine/backends/sqlite/source/RowDiff.h"
-#include "engine/base/Error.h"
-#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 #include "engine/model/Renaming.h"
 

@@ -2,7 +2,6 @@
 
 #include "engine/backends/sqlite/schema/Lineage.h"
 #include "engine/backends/sqlite/source/RowReader.h"
-#include "engine/base/Sqlite.h"
 
 #include <algorithm>
 #include <utility>

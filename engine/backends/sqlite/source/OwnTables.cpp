@@ -1,7 +1,6 @@
 #include "engine/backends/sqlite/source/OwnTables.h"
 
 #include "engine/backends/sqlite/pages/RecordReader.h"
-#include "engine/base/Error.h"
 
 #include <algorithm>
 

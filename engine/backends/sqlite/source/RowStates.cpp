@@ -1,8 +1,5 @@
 #include "engine/backends/sqlite/source/RowStates.h"
 
-#include "engine/base/SqlQueries.h"
-#include "engine/model/StoredRow.h"
-
 namespace redoweave::sqlite {
 
 RowStates::RowStates()

@@ -1,7 +1,6 @@
 #include "engine/backends/sqlite/source/TagLossDetector.h"
 
 #include "engine/backends/sqlite/pages/RecordReader.h"
-#include "engine/base/Bytes.h"
 
 #include <algorithm>
 

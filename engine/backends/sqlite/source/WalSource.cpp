@@ -6,7 +6,6 @@
 #include "engine/backends/sqlite/source/RestoreEvidence.h"
 #include "engine/backends/sqlite/source/RowReader.h"
 #include "engine/backends/sqlite/source/TagLossDetector.h"
-#include "engine/base/Error.h"
 #include "engine/base/notices/Storage.h"
 
 #include <algorithm>
