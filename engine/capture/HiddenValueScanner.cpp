@@ -19,15 +19,16 @@ std::string tellingFormOf(const std::string& column, const Value& value) {
 }
 
 /// The telling forms of a value and of its parts: the strings of JSON or of a record, and the identifiers in any text.
-std::set<std::string> tellingFormsIn(const Value& value) {
-    std::set<std::string> forms{tellingFormOf("", value)};
+/// Each comes with whether it is a mere word among others, which says nothing unless its column is masked.
+std::map<std::string, bool> tellingFormsIn(const Value& value) {
+    std::map<std::string, bool> forms{{tellingFormOf("", value), false}};
     for (const std::string_view delimiters : {"\"", "\"',;:()[]{}<>|\\ \t\r\n"}) {
         for (std::string_view rest = value.bytes; !rest.empty();) {
             const std::string_view part = rest.substr(0, rest.find_first_of(delimiters));
             rest.remove_prefix(std::min(part.size() + 1, rest.size()));
-            if (std::string form = tellingFormOf("", Value::ofText(part));
+            if (const std::string form = tellingFormOf("", Value::ofText(part));
                 delimiters.size() == 1 || isIdentifier(form)) {
-                forms.insert(std::move(form));
+                forms.emplace(form, !isIdentifier(form));
             }
         }
     }
@@ -90,15 +91,15 @@ bool HiddenValueScanner::scan(const TableShape& shape, const Row& before, const 
     bool found = false;
     for (std::size_t i = 0; i < after.size(); ++i) {
         if ((before.empty() || before[i] != after[i]) && sql::isAmong(shape.columns()[i], young.scanned)) {
-            for (const std::string& form : tellingFormsIn(after[i])) {
-                found = test(shape.name(), shape.columns()[i], form, young.wasNew) || found;
+            for (const auto& [form, isWord] : tellingFormsIn(after[i])) {
+                found = test(shape.name(), shape.columns()[i], form, isWord, young.wasNew) || found;
             }
         }
     }
     return found;
 }
 
-bool HiddenValueScanner::test(const std::string& name, const std::string& column, const std::string& form,
+bool HiddenValueScanner::test(const std::string& name, const std::string& column, const std::string& form, bool isWord,
                               bool wasNew) {
     ScannedTable& table = m_tables[name];
     sql::Statement& matches = m_values.cached("SELECT hidden FROM rare WHERE hash = ?");
@@ -108,7 +109,8 @@ bool HiddenValueScanner::test(const std::string& name, const std::string& column
         const HiddenColumn& hidden = m_columns[matches.count(0)];
         Streak& streak = table.streaks[{column, matches.count(0)}];
         // The columns of a new table hide nothing of one another that its rules were not written for.
-        if (streak.reported || (hidden.table == name && (wasNew || hidden.column == column))) {
+        if (streak.reported || (isWord && !hidden.masked) ||
+            (hidden.table == name && (wasNew || hidden.column == column))) {
             continue;
         }
         if (table.rows - std::exchange(streak.lastRow, table.rows) > widestStreak) {

@@ -40,7 +40,7 @@ private:
         std::vector<Borrowing> findings;
     };
 
-    bool test(const std::string& name, const std::string& column, const std::string& form, bool wasNew);
+    bool test(const std::string& name, const std::string& column, const std::string& form, bool isWord, bool wasNew);
 
     std::vector<HiddenColumn> m_columns;
     sql::Database m_values; ///< The table `rare` has each hash with the index of its column.

@@ -194,6 +194,17 @@ private slots:
         QCOMPARE(f.difference("SELECT * FROM town", "a", "b"), "");
     }
 
+    void anExcludedTablesWordsWithinJsonNeedNoOne() {
+        Mixed f(m_cluster, "a>b", "a", "b",
+                people + "CREATE TABLE job(kind TEXT); INSERT INTO job VALUES ('created'), ('updated'), ('deleted'), "
+                         "('shipped')");
+        f.set("a_capture", "exclude = [{ table = 'job' }]");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a", "CREATE TABLE report(id INTEGER PRIMARY KEY, counts TEXT); INSERT INTO report VALUES (1, "
+                   "json_object('created', 1, 'updated', 2, 'deleted', 0, 'shipped', 4))");
+        QCOMPARE(f.difference("SELECT * FROM report", "a", "b"), "");
+    }
+
     void aMaskedTableThatHasBecomeEmptyNeedsNoOne() {
         Mixed f(m_cluster, "p>b", "p", "b", people);
         f.set("p_capture", masking);
