@@ -164,8 +164,9 @@ private slots:
     }
 
     void aSearchThatOutlastsTheServersPatienceKeepsItsStream() {
-        Mixed f(m_cluster, "p>b", "p", "b", people);
-        f.set("p_capture", masking);
+        Mixed f(m_cluster, "p>b", "p", "b",
+                people + "CREATE TABLE person2 (LIKE person INCLUDING ALL); INSERT INTO person2 TABLE person");
+        f.set("p_capture", QString::fromStdString(masking).replace("person", "person*").toStdString());
         f.sql("p", "DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET wal_sender_timeout = 4000', current_database()); "
                    "END $$");
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
@@ -174,10 +175,17 @@ private slots:
         const auto streams = [&] { return f.rows("p", "SELECT pid FROM pg_stat_replication"); };
         EVENTUALLY(streams().isEmpty(), false);
         const QString stream = streams();
-        Application migration(f.address("p"));
-        migration.run("BEGIN; LOCK person");
+        // Each table delays the search for less than its lock_timeout of 5 s, and both for more than the server's 4 s.
+        std::map<QString, Application> migrations;
+        for (const std::string table : {"person", "person2"}) {
+            migrations.try_emplace(table.c_str(), f.address("p")).first->second.run("BEGIN; LOCK " + table);
+        }
         f.sql("p", "INSERT INTO note VALUES (1, 'a first note')");
-        migration.run("SELECT pg_sleep(5); COMMIT");
+        const auto awaited = [&] { return f.rows("p", "SELECT relation::regclass FROM pg_locks WHERE NOT granted"); };
+        while (!migrations.empty()) {
+            EVENTUALLY(migrations.contains(awaited()), true);
+            migrations.extract(awaited()).mapped().run("SELECT pg_sleep(2.3); COMMIT");
+        }
         QCOMPARE(f.difference("SELECT * FROM note", "p", "b"), "");
         QCOMPARE(streams(), stream);
     }
