@@ -8,7 +8,7 @@ add_library(redoweave_engine STATIC ${sources} transports/local/LocalLink.cpp)
 redoweave_strict(redoweave_engine)
 redoweave_precompile(redoweave_engine <engine/api/Snapshot.h> <engine/base/Sqlite.h>)
 target_link_libraries(redoweave_engine PUBLIC Threads::Threads SQLite::SQLite3 fmt::fmt PkgConfig::xxhash ${CCTZ}
-                      nlohmann_json::nlohmann_json)
+                      nlohmann_json::nlohmann_json PkgConfig::crypto)
 
 # Each folder beside REGISTRY that has a CMakeLists.txt gets the option PREFIX_NAME. The tests need all of them.
 function(redoweave_plug_ins registry prefix)

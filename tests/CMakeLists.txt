@@ -12,7 +12,7 @@ target_link_libraries(redoweave_harness PUBLIC redoweave_engine Qt6::Test Postgr
 set(quick
     BorrowedSource Bulk Check Chunk Compare Conflict Control Copy Examples FileMessage Flow Forecast Gap Groups Help
     History Hold Lane Layering MessageLine Miner Output Pages PostgresFromSqlite PostgresValues Recovery Rewriting
-    RowRules RuleSafety Saving SchemaRules Status StatusPollPolicy StoredState Target TopologyFile Trace Translation
+    RowRules RuleSafety Saving SchemaRules Status SiteAccess StoredState Target TopologyFile Trace Translation
     VerifiedTarget WalReset Windows Wire)
 list(TRANSFORM quick APPEND Test)
 file(GLOB_RECURSE suites *Test.cpp)

@@ -3103,6 +3103,142 @@
         <source>Table &quot;%1&quot; has lost column &quot;%2&quot; at its origin. It stays here as &quot;%3&quot;, since the target&apos;s own objects use it.</source>
         <translation>表“%1”的列“%2”已在起源处删除。由于目标库自己的对象用到它，它在这里以“%3”之名保留。</translation>
     </message>
+    <message>
+        <source>Site &quot;%1&quot; sends format %2, and this release of Redoweave needs format %3.</source>
+        <translation>站点“%1”发送的格式为 %2，而此版本的 Redoweave 需要格式 %3。</translation>
+    </message>
+    <message>
+        <source>Upgrade Redoweave there. Nothing is lost meanwhile.</source>
+        <translation>请升级那里的 Redoweave。其间不会丢失任何数据。</translation>
+    </message>
+    <message>
+        <source>The changes from &quot;%1&quot; claim to be another origin&apos;s, and are not applied.</source>
+        <translation>来自“%1”的变更自称属于另一个起源，因此未被应用。</translation>
+    </message>
+    <message>
+        <source>Site &quot;%1&quot; is no operator, so it may not command other sites or read their rows.</source>
+        <translation>站点“%1”不是运维站点，因此不能向其他站点下达命令，也不能读取它们的行。</translation>
+    </message>
+    <message>
+        <source>The topology at site &quot;%1&quot; has no site &quot;%2&quot;.</source>
+        <translation>站点“%1”的拓扑中没有站点“%2”。</translation>
+    </message>
+    <message>
+        <source>The operator &quot;%1&quot; is no site of this topology.</source>
+        <translation>运维站点“%1”不是此拓扑中的站点。</translation>
+    </message>
+    <message>
+        <source>A wire&apos;s own bus has no operators.</source>
+        <translation>连线自己的总线不能设置运维站点。</translation>
+    </message>
+    <message>
+        <source>Name them under [bus].</source>
+        <translation>请在 [bus] 下列出它们。</translation>
+    </message>
+    <message>
+        <source>The file names no certificate, and site &quot;%1&quot; needs one for its bus.</source>
+        <translation>该文件没有指定证书，而站点“%1”连接总线需要证书。</translation>
+    </message>
+    <message>
+        <source>Keep the keys ca, certificate and key that enroll added to the bus.</source>
+        <translation>请保留 enroll 为总线添加的 ca、certificate 和 key。</translation>
+    </message>
+    <message>
+        <source>This topology has no sites with a bus.</source>
+        <translation>此拓扑没有通过总线相连的站点。</translation>
+    </message>
+    <message>
+        <source>Give each node a site, and add a [bus] section with the url of its servers.</source>
+        <translation>请为每个节点指定站点，并添加 [bus] 一节，写明服务器的 url。</translation>
+    </message>
+    <message>
+        <source>Site &quot;%1&quot; cannot have a folder of its name.</source>
+        <translation>无法用站点“%1”的名称创建文件夹。</translation>
+    </message>
+    <message>
+        <source>Give it a name that has no slash, begins with no dot, and is not &quot;bus&quot;.</source>
+        <translation>请改用不含斜杠、不以点开头且不是“bus”的名称。</translation>
+    </message>
+    <message>
+        <source>%1 holds a fleet that has none of this topology&apos;s sites.</source>
+        <translation>%1 中已登记了另一批站点，其中没有此拓扑的任何站点。</translation>
+    </message>
+    <message>
+        <source>Choose another folder.</source>
+        <translation>请选择其他文件夹。</translation>
+    </message>
+    <message>
+        <source>The certificate or key %1 cannot be read or made: %2.</source>
+        <translation>无法读取或生成证书或密钥 %1：%2。</translation>
+    </message>
+    <message>
+        <source>Restore the folder from a backup, or enroll all sites in a new one.</source>
+        <translation>请从备份恢复该文件夹，或在新文件夹中重新登记所有站点。</translation>
+    </message>
+    <message>
+        <source>The identity of site &quot;%1&quot; is revoked in %2.</source>
+        <translation>站点“%1”的身份已在 %2 中吊销。</translation>
+    </message>
+    <message>
+        <source>Give that file to the bus&apos;s servers, and have them reload it.</source>
+        <translation>请把该文件交给总线服务器，并让它们重新加载。</translation>
+    </message>
+    <message>
+        <source>The bus still lets site &quot;%1&quot; in.</source>
+        <translation>总线仍允许站点“%1”接入。</translation>
+    </message>
+    <message>
+        <source>Run enroll with this file where the fleet&apos;s folder is, or take the site&apos;s identity out of the servers&apos; configuration.</source>
+        <translation>请在登记文件夹所在的机器上用此文件运行 enroll，或从服务器配置中删除该站点的身份。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; takes a rate of 8kbit/s or more, not %2.</source>
+        <translation>“%1”需要不低于 8kbit/s 的速率，而不是 %2。</translation>
+    </message>
+    <message>
+        <source>Write it in quotes, as in &quot;100KB/s&quot; or &quot;512kbit/s&quot;.</source>
+        <translation>请写在引号中，例如 &quot;100KB/s&quot; 或 &quot;512kbit/s&quot;。</translation>
+    </message>
+    <message>
+        <source>The connection to the bus at %1 was lost.</source>
+        <translation>与 %1 上总线的连接已断开。</translation>
+    </message>
+    <message>
+        <source>The work goes on where it stopped once the bus is back.</source>
+        <translation>总线恢复后，将从中断处继续。</translation>
+    </message>
+    <message>
+        <source>JetStream does not answer on the bus at %1.</source>
+        <translation>%1 上总线的 JetStream 没有应答。</translation>
+    </message>
+    <message>
+        <source>Check that the servers have it switched on, and that most of a cluster runs.</source>
+        <translation>请确认服务器已启用 JetStream，且集群中的多数服务器在运行。</translation>
+    </message>
+    <message>
+        <source>Its stream on the bus keeps its old buffer and replicas: %1.</source>
+        <translation>它在总线上的流仍使用原来的缓冲区大小和副本数：%1。</translation>
+    </message>
+    <message>
+        <source>Give the bus more room, or run enroll again.</source>
+        <translation>请给总线更多空间，或重新运行 enroll。</translation>
+    </message>
+    <message>
+        <source>That site&apos;s state has been tampered with. Remove it there, and ask for a copy.</source>
+        <translation>该站点的状态已被篡改。请在那里删除它，并请求重新拷贝。</translation>
+    </message>
+    <message>
+        <source>Run this at the site concerned, or at one that operators under [bus] names.</source>
+        <translation>请在相关站点上执行，或在 [bus] 的 operators 所列的站点上执行。</translation>
+    </message>
+    <message>
+        <source>The bus at %1 passes nothing to the stream that site &quot;%2&quot; has made.</source>
+        <translation>%1 上的总线没有把任何内容传给站点“%2”创建的流。</translation>
+    </message>
+    <message>
+        <source>If this site has just been enrolled, restart the bus&apos;s server.</source>
+        <translation>如果此站点刚刚登记，请重启总线服务器。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>
@@ -5650,6 +5786,30 @@
         <source>%1 needs your decision</source>
         <translation>%1 需要你来决定</translation>
     </message>
+    <message>
+        <source>Enroll sites…</source>
+        <translation>登记站点…</translation>
+    </message>
+    <message>
+        <source>Makes the bus&apos;s configuration, and an identity and a folder for each site.</source>
+        <translation>生成总线的配置，并为每个站点生成身份和文件夹。</translation>
+    </message>
+    <message>
+        <source>Rate limit</source>
+        <translation>速率上限</translation>
+    </message>
+    <message>
+        <source>The most that it sends. Between sites, compressed bytes count. Enter 0 for no limit.</source>
+        <translation>它的最高发送速率。站点之间按压缩后的字节计算。输入 0 表示不限制。</translation>
+    </message>
+    <message>
+        <source>Operators</source>
+        <translation>运维站点</translation>
+    </message>
+    <message>
+        <source>The sites that may command the others, read their rows and deploy.</source>
+        <translation>可以向其他站点下达命令、读取其行并部署的站点。</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Actions</name>
@@ -5962,6 +6122,53 @@
     </message>
 </context>
 <context>
+    <name>redoweave::ui::ChangeDiffView</name>
+    <message>
+        <source>Values</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>Column</source>
+        <translation>列</translation>
+    </message>
+    <message>
+        <source>Old (theirs)</source>
+        <translation>旧值（对方）</translation>
+    </message>
+    <message>
+        <source>Incoming (theirs)</source>
+        <translation>传入值（对方）</translation>
+    </message>
+    <message>
+        <source>Current (ours)</source>
+        <translation>当前值（本地）</translation>
+    </message>
+    <message>
+        <source>The origin changed this value.</source>
+        <translation>起源修改了此值。</translation>
+    </message>
+    <message>
+        <source>The target has another value than the change expects.</source>
+        <translation>目标中的值与此变更预期的不同。</translation>
+    </message>
+    <message>
+        <source>The target differs, but this is no conflict.</source>
+        <translation>目标中的值不同，但这不构成冲突。</translation>
+    </message>
+    <message>
+        <source>no such row</source>
+        <translation>没有此行</translation>
+    </message>
+    <message>
+        <source>You have edited this value.</source>
+        <translation>你已编辑此值。</translation>
+    </message>
+    <message>
+        <source>That is not a value. Write NULL, a number of at most 64 bits, &apos;text&apos; with each &apos; doubled, or bytes as x&apos;00ff&apos;.</source>
+        <translation>这不是有效的值。请输入 NULL、不超过 64 位的数字、&apos;文本&apos;（其中的 &apos; 写两次），或形如 x&apos;00ff&apos; 的字节。</translation>
+    </message>
+</context>
+<context>
     <name>redoweave::ui::Charts</name>
     <message>
         <source>Wires</source>
@@ -6177,53 +6384,6 @@
     </message>
 </context>
 <context>
-    <name>redoweave::ui::ChangeDiffView</name>
-    <message>
-        <source>Values</source>
-        <translation>值</translation>
-    </message>
-    <message>
-        <source>Column</source>
-        <translation>列</translation>
-    </message>
-    <message>
-        <source>Old (theirs)</source>
-        <translation>旧值（对方）</translation>
-    </message>
-    <message>
-        <source>Incoming (theirs)</source>
-        <translation>传入值（对方）</translation>
-    </message>
-    <message>
-        <source>Current (ours)</source>
-        <translation>当前值（本地）</translation>
-    </message>
-    <message>
-        <source>The origin changed this value.</source>
-        <translation>起源修改了此值。</translation>
-    </message>
-    <message>
-        <source>The target has another value than the change expects.</source>
-        <translation>目标中的值与此变更预期的不同。</translation>
-    </message>
-    <message>
-        <source>The target differs, but this is no conflict.</source>
-        <translation>目标中的值不同，但这不构成冲突。</translation>
-    </message>
-    <message>
-        <source>no such row</source>
-        <translation>没有此行</translation>
-    </message>
-    <message>
-        <source>You have edited this value.</source>
-        <translation>你已编辑此值。</translation>
-    </message>
-    <message>
-        <source>That is not a value. Write NULL, a number of at most 64 bits, &apos;text&apos; with each &apos; doubled, or bytes as x&apos;00ff&apos;.</source>
-        <translation>这不是有效的值。请输入 NULL、不超过 64 位的数字、&apos;文本&apos;（其中的 &apos; 写两次），或形如 x&apos;00ff&apos; 的字节。</translation>
-    </message>
-</context>
-<context>
     <name>redoweave::ui::ConflictsPanel</name>
     <message>
         <source>Update conflict</source>
@@ -6387,6 +6547,81 @@
     <message>
         <source>reload</source>
         <translation>重新加载</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::EnrollForm</name>
+    <message>
+        <source>Enroll sites</source>
+        <translation>登记站点</translation>
+    </message>
+    <message>
+        <source>Sites</source>
+        <translation>站点</translation>
+    </message>
+    <message>
+        <source>Folder</source>
+        <translation>文件夹</translation>
+    </message>
+    <message>
+        <source>Enroll</source>
+        <translation>登记</translation>
+    </message>
+    <message>
+        <source>All new sites</source>
+        <translation>所有新站点</translation>
+    </message>
+    <message>
+        <source>Only %1</source>
+        <translation>仅 %1</translation>
+    </message>
+    <message>
+        <source>Makes a folder for the bus&apos;s server, and one for each site with the topology and an identity of its own. Give each site its folder alone. Sites that are already enrolled are left as they are.</source>
+        <translation>为总线服务器生成一个文件夹，并为每个站点各生成一个，内含拓扑和该站点自己的身份。每个站点只应拿到自己的文件夹。已登记的站点保持不变。</translation>
+    </message>
+    <message>
+        <source>Choose…</source>
+        <translation>选择…</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Save the topology first.</source>
+        <translation>请先保存拓扑。</translation>
+    </message>
+    <message>
+        <source>Working…</source>
+        <translation>正在处理…</translation>
+    </message>
+    <message>
+        <source>%1 sites</source>
+        <translation>%1 个站点</translation>
+    </message>
+    <message>
+        <source>Enrolled: %1.</source>
+        <translation>已登记：%1。</translation>
+    </message>
+    <message>
+        <source>Left as they were: %1.</source>
+        <translation>保持不变：%1。</translation>
+    </message>
+    <message>
+        <source>Revoked, since the topology no longer has them: %1.</source>
+        <translation>因拓扑中已不存在而吊销：%1。</translation>
+    </message>
+    <message>
+        <source>Still revoked: %1.</source>
+        <translation>仍处于吊销状态：%1。</translation>
+    </message>
+    <message>
+        <source>The bus&apos;s server starts from %1, in that folder.</source>
+        <translation>请在该文件夹中用 %1 启动总线服务器。</translation>
+    </message>
+    <message>
+        <source>%1 has changed. Restart the bus&apos;s server with it, which loses nothing.</source>
+        <translation>%1 已更改。请用它重启总线服务器，这不会丢失任何数据。</translation>
     </message>
 </context>
 <context>
@@ -7695,6 +7930,17 @@
     </message>
 </context>
 <context>
+    <name>redoweave::ui::TopologyPage</name>
+    <message>
+        <source>Palette</source>
+        <translation>组件</translation>
+    </message>
+    <message>
+        <source>Templates</source>
+        <translation>模板</translation>
+    </message>
+</context>
+<context>
     <name>redoweave::ui::TracePanel</name>
     <message>
         <source>Why is a row not there? Give its table and its key to see where it is, or what stopped it.</source>
@@ -7810,17 +8056,6 @@
     <message>
         <source>Start from a template</source>
         <translation>从模板开始</translation>
-    </message>
-</context>
-<context>
-    <name>redoweave::ui::TopologyPage</name>
-    <message>
-        <source>Palette</source>
-        <translation>组件</translation>
-    </message>
-    <message>
-        <source>Templates</source>
-        <translation>模板</translation>
     </message>
 </context>
 <context>

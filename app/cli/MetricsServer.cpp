@@ -2,22 +2,21 @@
 #include "engine/base/Error.h"
 #include "engine/base/notices/Sites.h"
 #include "engine/platform/Socket.h"
+#include "engine/runtime/Session.h"
 
 #include <charconv>
 #include <httplib.h>
-#include <mutex>
 #include <thread>
 
 namespace redoweave::cli {
 
 struct MetricsServer::Parts {
     httplib::Server server;
-    std::mutex mutex;
-    Snapshot snapshot;
     std::thread thread;
 };
 
-MetricsServer::MetricsServer(const std::string& place) : m_parts(std::make_unique<Parts>()) {
+MetricsServer::MetricsServer(const std::string& place, std::filesystem::path topologyFile)
+    : m_parts(std::make_unique<Parts>()) {
     const std::size_t colon = place.rfind(':');
     std::string address = colon == std::string::npos || colon == 0 ? "127.0.0.1" : place.substr(0, colon);
     std::erase_if(address, [](char c) { return c == '[' || c == ']'; });
@@ -33,10 +32,12 @@ MetricsServer::MetricsServer(const std::string& place) : m_parts(std::make_uniqu
     server.set_payload_max_length(0);
     // The library's own choice would let a second program share the port.
     server.set_socket_options(allowRebinding);
-    server.Get("/metrics", [this](const httplib::Request& /*request*/, httplib::Response& response) {
-        const std::scoped_lock lock(m_parts->mutex);
-        response.set_content(metricsOf(m_parts->snapshot), "text/plain; version=0.0.4; charset=utf-8");
-    });
+    server.Get("/metrics",
+               [file = std::move(topologyFile)](const httplib::Request& /*request*/, httplib::Response& response) {
+                   const std::unique_ptr<Client> engine = attachToEngine(file);
+                   response.set_content(metricsOf(engine ? engine->snapshot() : Snapshot()),
+                                        "text/plain; version=0.0.4; charset=utf-8");
+               });
     if (!server.bind_to_port(address, port)) {
         throw Error(notices::metricsRefused(address + ":" + std::to_string(port)));
     }
@@ -50,11 +51,6 @@ MetricsServer::MetricsServer(const std::string& place) : m_parts(std::make_uniqu
 MetricsServer::~MetricsServer() {
     m_parts->server.stop();
     m_parts->thread.join();
-}
-
-void MetricsServer::show(Snapshot snapshot) {
-    const std::scoped_lock lock(m_parts->mutex);
-    m_parts->snapshot = std::move(snapshot);
 }
 
 } // namespace redoweave::cli

@@ -48,6 +48,7 @@ struct CommandRoute {
     bool staysOnSite = false;  ///< It works with local files, and is refused where its element is on another site.
     bool boundToRun = false; ///< It means nothing to the next run of the engine, so a client does not repeat it there.
     std::optional<std::chrono::seconds> timeout; ///< How long a client of the control socket waits for the answer.
+    bool servesReplication = false; ///< Any site on one of this site's routes may send it, and not only an operator.
 
     [[nodiscard]] constexpr bool rewires() const { return effect == Effect::Rewires || effect == Effect::AdoptsFile; }
 };

@@ -5,6 +5,7 @@
 #include "engine/base/notices/Replication.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace redoweave {
@@ -15,6 +16,10 @@ namespace {
 constexpr Duration linger = std::chrono::milliseconds(400);
 /// Under a trickle of changes the target is still closed this often, at the first idle moment.
 constexpr Duration longestConnection = std::chrono::seconds(2);
+/// A step gives a turn to this many streams that have no news, so that its cost does not grow with their number.
+constexpr std::size_t idleTurnsPerStep = 32;
+/// After this long a step leaves the other streams to the next, so that commands and status do not wait for them all.
+constexpr Duration longestStep = std::chrono::milliseconds(500);
 
 bool worse(const Condition& left, const Condition& right) {
     return std::pair(left.state, left.notice.has_value()) > std::pair(right.state, right.notice.has_value());
@@ -47,8 +52,8 @@ Apply::Apply(ApplyPlan plan, bool enabled, Dependencies dependencies, EventLog& 
       m_enqueuers(std::move(dependencies.enqueuers)), m_isFull(std::move(dependencies.isFull)),
       m_history(std::move(dependencies.historyFile)) {
     for (Lane* lane : m_lanes) {
-        lane->watchAsSubscriber(name(), wake());
-        m_appliers.emplace_back(*lane, m_context);
+        m_indexes[lane->config().stream.capture] = m_appliers.size();
+        m_appliers.emplace_back(*lane, m_context, wake());
     }
     for (const auto& [capture, origin] : m_plan.origins) {
         for (const std::string& held : origin.holds) {
@@ -166,7 +171,7 @@ void Apply::peek() {
     m_state = m_factory.peek();
     m_stateKnown = true;
     publishErrors();
-    publish();
+    publish(true);
 }
 
 void Apply::rest() {
@@ -198,7 +203,20 @@ bool Apply::advanceStreams() {
     if (m_obstacle || m_isFull) {
         forwardOutboxes();
     }
-    for (StreamApplier& applier : m_appliers) {
+    const std::size_t count = m_appliers.size();
+    const std::uint64_t look = m_look;
+    const bool looks = std::exchange(m_lookPassedOn, look) != look;
+    for (std::size_t left = looks ? count : std::min(count, idleTurnsPerStep); left > 0; --left) {
+        m_appliers[m_nextIdle++ % count].makeDue();
+    }
+    const Steady::time_point end = Steady::now() + longestStep;
+    for (std::size_t left = count; left > 0 && !(worked && Steady::now() > end); --left) {
+        const std::size_t index = m_nextTurn++ % count;
+        StreamApplier& applier = m_appliers[index];
+        if (!applier.isDue()) {
+            continue;
+        }
+        m_visited.push_back(index);
         // The full queue may hold messages that only this stream can consume, so such a stream goes on.
         const bool free = !m_obstacle || (m_obstacle->state == State::Paused && applier.executor().origin().feedsBack);
         if (free && applier.advance(m_state)) {
@@ -255,7 +273,7 @@ Duration Apply::step() {
         publishErrors();
     }
     m_state.conflicts = m_target ? m_target->conflictCount() : m_state.conflicts;
-    setCondition(publish());
+    setCondition(publish(retried));
     m_stepped = true;
     if (settles) {
         close();
@@ -279,7 +297,7 @@ bool Apply::retryLateRows() {
     const std::set<const StreamApplier*> advanced = std::exchange(m_advanced, {});
     bool tried = false;
     for (const ErrorEntry& entry : advanced.empty() ? std::vector<ErrorEntry>() : m_state.errors) {
-        const StreamApplier* applier = applierOf(entry.stream);
+        StreamApplier* applier = applierOf(entry.stream);
         const auto mayMend = [&](const StreamApplier* other) {
             return other != applier && mayBeLate(entry, applier->sharesRowsWith(*other));
         };
@@ -288,6 +306,7 @@ bool Apply::retryLateRows() {
             tried = true;
             if (queued(entry).retry({})) {
                 m_advanced.insert(applier);
+                applier->makeDue();
             }
         }
     }
@@ -299,64 +318,100 @@ QueuedTransaction Apply::queued(const ErrorEntry& entry) {
     return {target(), m_state, applierOf(entry.stream)->executor(), entry.number};
 }
 
-Condition Apply::publish() {
-    View view{.conflicts = m_state.conflicts};
+Condition Apply::publish(bool all) {
+    std::vector<std::size_t> visited = std::exchange(m_visited, {});
+    bool moved = all || m_view.streams.empty();
+    if (moved) {
+        visited.resize(m_appliers.size());
+        std::iota(visited.begin(), visited.end(), 0);
+    }
+    for (const std::size_t index : visited) {
+        m_appliers[index].review(m_state);
+    }
+    std::unique_lock lock(m_viewMutex);
+    m_view.streams.resize(m_appliers.size());
+    for (const std::size_t index : visited) {
+        const StreamApplier& applier = m_appliers[index];
+        const StreamView& old = m_view.streams[index];
+        moved = moved || old.copy || applier.copy() || old.origin.scn != applier.originStatus().scn;
+        m_view.streams[index] = {applier.streamStatus(), applier.originStatus(), applier.currentAsOf(),
+                                 applier.passedInChunk(), applier.copy()};
+    }
+    if (moved) {
+        m_view.messages = 0;
+        for (const Progress& progress : m_state.progress) {
+            m_view.messages += concerns(progress.stream) ? progress.messages : 0;
+        }
+    }
+    m_view.conflicts = m_state.conflicts;
+    m_view.awaitsRetry = !m_advanced.empty();
+    m_view.awaitsEnqueue = m_obstacle && !m_plan.client;
+    lock.unlock();
+
     Condition worst = m_obstacle.value_or(Condition{State::Running});
     bool awaitsCopy = false;
     for (StreamApplier& applier : m_appliers) {
-        applier.review(m_state);
-        StreamStatus& streamStatus = view.streams[applier.source().capture] = applier.streamStatus();
-        // Report no position while an error awaits its automatic retry, or applied messages have yet to be enqueued.
-        if ((streamStatus.stuck && !m_advanced.empty()) || (m_obstacle && !m_plan.client)) {
-            streamStatus = {};
+        if (worse(applier.condition(), worst)) {
+            worst = applier.condition();
         }
-        awaitsCopy =
-            awaitsCopy || (applier.executor().origin().cyclic && (streamStatus.awaitsCopy || streamStatus.stream == 0));
-        if (!applier.source().messages) {
-            const OriginStatus& own = applier.originStatus();
-            const auto [origin, first] = view.origins.try_emplace(applier.source().origin);
-            OriginStatus& shown = origin->second.status;
-            if (first || worse(own.condition, shown.condition)) {
-                shown = {own.condition, own.scn, std::nullopt, own.lacking, shown.excess, shown.alerts};
-                origin->second.currentAsOf = applier.currentAsOf();
-            }
-            shown.excess.insert(shown.excess.end(), own.excess.begin(), own.excess.end());
-            shown.alerts.insert(shown.alerts.end(), own.alerts.begin(), own.alerts.end());
+        if (applier.executor().origin().cyclic) {
+            const StreamStatus shown = streamStatus(applier.source().capture);
+            awaitsCopy = awaitsCopy || shown.awaitsCopy || shown.stream == 0;
         }
-        worst = worse(applier.condition(), worst) ? applier.condition() : worst;
-        view.passed += applier.passedInChunk();
-        if (applier.copy() && (!view.copy || applier.copy()->messages > view.copy->messages)) {
-            view.copy = applier.copy();
-        }
-    }
-    // An origin's figures are its capture's, if it has one. Its messages can only make its state worse.
-    for (const StreamApplier& applier : m_appliers) {
-        if (applier.source().messages && (applier.streamStatus().scn > 0 || applier.streamStatus().stuck)) {
-            const OriginView own{{applier.condition(), applier.streamStatus().scn}};
-            Condition& shown = view.origins.try_emplace(applier.source().origin, own).first->second.status.condition;
-            shown = worse(applier.condition(), shown) ? applier.condition() : shown;
-        }
-    }
-    for (const Progress& progress : m_state.progress) {
-        view.messages += concerns(progress.stream) ? progress.messages : 0;
     }
     for (OriginLane* lane : m_context.ownLanes) {
         lane->keepArchiveFor(name(), awaitsCopy);
     }
-    const std::scoped_lock lock(m_viewMutex);
-    m_view = std::move(view);
     return worst;
 }
 
+/// Requires m_viewMutex. An origin's figures are its capture's, if it has one. Its messages can only worsen its state.
+std::map<std::string, OriginStatus> Apply::originsInView() const {
+    std::map<std::string, OriginStatus> origins;
+    const Time time = now();
+    for (std::size_t i = 0; i < m_view.streams.size(); ++i) {
+        if (const StreamInfo& source = m_appliers[i].source(); !source.messages) {
+            const StreamView& view = m_view.streams[i];
+            const auto [origin, first] = origins.try_emplace(source.origin);
+            OriginStatus& shown = origin->second;
+            if (first || worse(view.origin.condition, shown.condition)) {
+                const auto staleness =
+                    view.currentAsOf ? std::optional(std::max(0.0, seconds(time - *view.currentAsOf))) : std::nullopt;
+                shown = {view.origin.condition, view.origin.scn, staleness,
+                         view.origin.lacking,   shown.excess,    shown.alerts};
+            }
+            appendAll(shown.excess, view.origin.excess);
+            appendAll(shown.alerts, view.origin.alerts);
+        }
+    }
+    for (std::size_t i = 0; i < m_view.streams.size(); ++i) {
+        if (const StreamView& view = m_view.streams[i];
+            m_appliers[i].source().messages && (view.stream.scn > 0 || view.stream.stuck)) {
+            const OriginStatus own{view.origin.condition, view.stream.scn};
+            Condition& shown = origins.try_emplace(m_appliers[i].source().origin, own).first->second.condition;
+            shown = worse(own.condition, shown) ? own.condition : shown;
+        }
+    }
+    return origins;
+}
+
+std::optional<std::size_t> Apply::indexOf(const StreamInfo& stream) const {
+    if (const auto known = m_indexes.find(stream.capture); known != m_indexes.end()) {
+        return known->second;
+    }
+    const auto heir = std::ranges::find_if(m_appliers, [&](const auto& applier) { return applier.concerns(stream); });
+    return heir != m_appliers.end() ? std::optional<std::size_t>(heir - m_appliers.begin()) : std::nullopt;
+}
+
 StreamApplier* Apply::applierOf(const StreamInfo& stream) {
-    return firstWhere(m_appliers, [&](const StreamApplier& applier) { return applier.concerns(stream); });
+    const std::optional<std::size_t> index = indexOf(stream);
+    return index ? &m_appliers[*index] : nullptr;
 }
 
 std::vector<QueuedError> Apply::errorsIn(const ApplyState& state) const {
     std::vector<QueuedError> errors;
     for (const ErrorEntry& entry : state.errors) {
-        if (std::ranges::any_of(m_appliers,
-                                [&](const StreamApplier& applier) { return applier.concerns(entry.stream); })) {
+        if (concerns(entry.stream)) {
             errors.push_back(queuedErrorOf(name(), entry));
         }
     }
@@ -376,25 +431,32 @@ ApplyStatus Apply::status() const {
     const bool working =
         state == State::Running || state == State::Waiting || state == State::Copying || someOriginStuck();
     const std::scoped_lock lock(m_viewMutex);
-    status.backlog.messages -= std::min(status.backlog.messages, m_view.passed);
+    for (const StreamView& view : m_view.streams) {
+        status.backlog.messages -= std::min(status.backlog.messages, view.passed);
+        if (view.copy && started() && enabled() && (!status.copy || view.copy->messages > status.copy->messages)) {
+            status.copy = view.copy;
+        }
+    }
     status.messages = m_view.messages;
     status.pace = m_meter.pace();
     status.errors = m_errors.size();
     status.conflicts = m_view.conflicts;
-    status.copy = started() && enabled() ? m_view.copy : std::nullopt;
-    for (const auto& [origin, view] : m_view.origins) {
-        OriginStatus& shown = status.origins[origin] = view.status;
+    status.origins = originsInView();
+    for (auto& [origin, shown] : status.origins) {
         shown.condition = working ? shown.condition : status.condition;
-        if (view.currentAsOf) {
-            shown.stalenessSeconds = std::max(0.0, seconds(now() - *view.currentAsOf));
-        }
     }
     return status;
 }
 
+/// Reports no position while an error awaits its automatic retry, or applied messages have yet to be enqueued.
 StreamStatus Apply::streamStatus(const std::string& capture) const {
     const std::scoped_lock lock(m_viewMutex);
-    return entryOrDefault(m_view.streams, capture);
+    const auto index = m_indexes.find(capture);
+    if (index == m_indexes.end() || m_view.streams.empty() || m_view.awaitsEnqueue) {
+        return {};
+    }
+    const StreamStatus& status = m_view.streams[index->second].stream;
+    return status.stuck && m_view.awaitsRetry ? StreamStatus() : status;
 }
 
 /// The tickets of each run begin at random, since a heartbeat may still answer one of the run before.
@@ -414,8 +476,8 @@ bool Apply::isAnswered(std::uint64_t ticket, const Heartbeat& heartbeat) const {
 bool Apply::someOriginStuck() const {
     const Condition own = condition();
     const std::scoped_lock lock(m_viewMutex);
-    return own.state == State::Failed && std::ranges::any_of(m_view.origins, [&](const auto& origin) {
-               const std::optional<Notice>& notice = origin.second.status.condition.notice;
+    return own.state == State::Failed && std::ranges::any_of(m_view.streams, [&](const StreamView& view) {
+               const std::optional<Notice>& notice = view.origin.condition.notice;
                return notice && notice->code == own.notice->code;
            });
 }

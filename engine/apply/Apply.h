@@ -76,19 +76,22 @@ public:
                        const std::function<void(TargetSession&)>& action);
 
 private:
-    struct OriginView {
-        OriginStatus status;
+    /// What a StreamApplier last said of itself.
+    struct StreamView {
+        StreamStatus stream;
+        OriginStatus origin;
         std::optional<Time> currentAsOf;
+        std::uint64_t passed = 0;
+        std::optional<CopyProgress> copy;
     };
 
     /// The status that steps publish for other threads, under m_viewMutex.
     struct View {
-        std::map<std::string, StreamStatus> streams;
-        std::map<std::string, OriginView> origins;
+        std::vector<StreamView> streams; ///< In the order of m_appliers. Empty until the first publish().
         std::uint64_t messages = 0;
-        std::uint64_t passed = 0;
         std::uint64_t conflicts = 0;
-        std::optional<CopyProgress> copy;
+        bool awaitsRetry = false;   ///< Errors are about to be retried.
+        bool awaitsEnqueue = false; ///< Messages that were applied have yet to be enqueued.
     };
 
     Duration step() override;
@@ -105,20 +108,28 @@ private:
     bool retryLateRows();
     QueuedTransaction queued(const ErrorEntry& entry);
     void command(const std::function<void()>& action);
-    Condition publish(); ///< Updates m_view. Returns the worst of the origins' conditions.
+    /// Updates m_view for the streams that have had a turn, or for all. Returns the worst of all their conditions.
+    Condition publish(bool all);
+    [[nodiscard]] std::map<std::string, OriginStatus> originsInView() const;
     void publishErrors();
     [[nodiscard]] std::vector<QueuedError> errorsIn(const ApplyState& state) const;
     [[nodiscard]] bool hasConflicts() const;
-    /// Null for a stored stream that is another apply's, or no longer reaches this one.
+    /// The index in m_appliers. Nothing for a stored stream that is another apply's, or no longer reaches this one.
+    [[nodiscard]] std::optional<std::size_t> indexOf(const StreamInfo& stream) const;
     StreamApplier* applierOf(const StreamInfo& stream);
-    bool concerns(const StreamInfo& stream) { return applierOf(stream) != nullptr; }
+    [[nodiscard]] bool concerns(const StreamInfo& stream) const { return indexOf(stream).has_value(); }
     [[nodiscard]] std::string idOf(const ErrorEntry& entry) const;
 
     ApplyPlan m_plan;
     TargetFactory m_factory;
     std::vector<Lane*> m_lanes;
     std::deque<StreamApplier> m_appliers;
+    std::map<std::string, std::size_t> m_indexes; ///< In m_appliers, by capture.
+    std::vector<std::size_t> m_visited;           ///< The appliers that have had a turn since the last publish().
+    std::size_t m_nextTurn = 0;                   ///< The applier with which the next step begins.
+    std::size_t m_nextIdle = 0;                   ///< The applier that next gets a turn without being due.
     std::atomic<std::uint64_t> m_look = 0;
+    std::uint64_t m_lookPassedOn = 0;
     StreamApplier::Context m_context;
     std::map<std::string, Enqueuer*> m_enqueuers;
     std::function<bool()> m_isFull;

@@ -34,12 +34,14 @@ void Apply::command(const std::function<void()>& action) {
         m_inCommand = true;
         open();
         target();
+        std::ranges::for_each(m_appliers, &StreamApplier::makeDue);
         action();
+        std::ranges::for_each(m_appliers, &StreamApplier::makeDue);
         m_lastWork = std::chrono::steady_clock::now();
         forwardOutboxes();
         m_state.conflicts = m_target->conflictCount();
         publishErrors();
-        const Condition worst = publish();
+        const Condition worst = publish(true);
         if (started() && enabled()) {
             setCondition(worst);
         } else {

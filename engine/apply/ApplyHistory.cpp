@@ -4,6 +4,7 @@
 #include "engine/platform/File.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace redoweave {
 namespace {
@@ -75,11 +76,13 @@ void ApplyHistory::store() const {
 }
 
 void ApplyHistory::follow(const ApplyState& state, bool followed) {
-    bool news = std::erase_if(m_eras, [&](const auto& stream) {
-                    return std::ranges::none_of(state.progress, [&](const Progress& progress) {
-                        return progress.stream.id == stream.first && isJoined(progress);
-                    });
-                }) > 0;
+    std::unordered_set<StreamId> joined;
+    for (const Progress& progress : state.progress) {
+        if (isJoined(progress)) {
+            joined.insert(progress.stream.id);
+        }
+    }
+    bool news = std::erase_if(m_eras, [&](const auto& stream) { return !joined.contains(stream.first); }) > 0;
     for (const Progress& progress : state.progress) {
         if (!isJoined(progress)) {
             continue;

@@ -5,6 +5,7 @@
 #include "engine/base/notices/Messages.h"
 #include "engine/base/notices/Networks.h"
 #include "engine/base/notices/Replication.h"
+#include "engine/base/notices/Sites.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/topology/Spelling.h"
 
@@ -18,17 +19,22 @@ namespace {
 /// Joining anew skips changes, so it needs a copy that has been requested and has not begun. A stream of users'
 /// messages waits for such a request only if its origin still knows of messages that would be missed.
 bool mayRejoin(const Progress& progress, const Notice& mismatch) {
-    return (progress.copy && progress.position.part == 0) ||
-           (progress.stream.messages && !notices::messagesGone.matches(mismatch));
+    return !notices::streamOfAnother.matches(mismatch) &&
+           ((progress.copy && progress.position.part == 0) ||
+            (progress.stream.messages && !notices::messagesGone.matches(mismatch)));
 }
 
 } // namespace
 
-StreamApplier::StreamApplier(Lane& lane, const Context& context)
+StreamApplier::StreamApplier(Lane& lane, const Context& context, const SignalPtr& wake)
     : m_lane(lane), m_context(context), m_apply(context.plan.spec), m_origin(context.plan.origins.at(source().capture)),
-      m_rules(formatRules(m_origin.rules)), m_executor(context.plan, m_origin, context.ownLanes, context.clock) {}
+      m_rules(formatRules(m_origin.rules)), m_executor(context.plan, m_origin, context.ownLanes, context.clock) {
+    m_news->forwardTo([wake] { wake->raise(); });
+    lane.watchAsSubscriber(m_apply.name, m_news);
+}
 
 void StreamApplier::reconsider() {
+    m_due = true;
     m_otherHistory = false;
     m_executor.changedSinceCopy().forget();
 }
@@ -41,10 +47,13 @@ bool StreamApplier::concerns(const StreamInfo& stream) const {
 }
 
 std::optional<std::size_t> StreamApplier::progressIn(const ApplyState& state, const Heartbeat& heartbeat) const {
+    if (m_lastIndex < state.progress.size() && state.progress[m_lastIndex].stream.id == heartbeat.stream.id) {
+        return m_lastIndex;
+    }
     std::optional<std::size_t> found;
     for (std::size_t i = 0; i < state.progress.size(); ++i) {
         if (state.progress[i].stream.id == heartbeat.stream.id) {
-            return i;
+            return m_lastIndex = i;
         }
         found = concerns(state.progress[i].stream) ? i : found;
     }
@@ -55,6 +64,9 @@ std::optional<Notice> StreamApplier::mismatch(const Progress& progress, const He
     const Scn scn = progress.position.scn;
     if (progress.stream.id != heartbeat.stream.id) {
         return notices::streamReplaced(source().origin);
+    }
+    if (progress.stream.capture != source().capture && m_context.plan.origins.contains(progress.stream.capture)) {
+        return notices::streamOfAnother(source().origin);
     }
     if (scn < heartbeat.earliest) {
         return source().messages ? notices::messagesGone(source().capture, scn)
@@ -183,6 +195,12 @@ void StreamApplier::waitFor(std::optional<Notice> reason) {
 }
 
 bool StreamApplier::advance(ApplyState& state) {
+    const bool advanced = joinOrApply(state);
+    m_due = advanced || m_waiting || m_backOff.condition();
+    return advanced;
+}
+
+bool StreamApplier::joinOrApply(ApplyState& state) {
     const Heartbeat heartbeat = m_lane.heartbeat();
     if (heartbeat.stream.id == 0 || !heartbeat.kept.contains(m_apply.name)) {
         return false;

@@ -36,9 +36,12 @@ public:
         std::function<bool()> isConnected;
     };
 
-    /// The context must outlive it.
-    StreamApplier(Lane& lane, const Context& context);
+    /// The context must outlive it. `wake` is raised when the lane has news.
+    StreamApplier(Lane& lane, const Context& context, const SignalPtr& wake);
 
+    /// Whether advance() may have something to do. Once true, it stays so until an advance() has found nothing.
+    bool isDue() { return m_due = m_news->take() || m_due; }
+    void makeDue() { m_due = true; }
     /// Joins the stream or applies one batch. Returns whether anything was done.
     bool advance(ApplyState& state);
     /// Recomputes what the accessors below return, without applying anything.
@@ -70,6 +73,7 @@ public:
     [[nodiscard]] bool polls() const { return m_waiting.has_value(); }
 
 private:
+    bool joinOrApply(ApplyState& state);
     [[nodiscard]] std::optional<std::size_t> progressIn(const ApplyState& state, const Heartbeat& heartbeat) const;
     [[nodiscard]] std::optional<Notice> mismatch(const Progress& progress, const Heartbeat& heartbeat) const;
     [[nodiscard]] const ErrorEntry* blockingError(const ApplyState& state, const Progress& progress) const;
@@ -94,6 +98,9 @@ private:
     const OriginPlan& m_origin;
     std::string m_rules;
     ChangeExecutor m_executor;
+    SignalPtr m_news = std::make_shared<Signal>();
+    bool m_due = true;
+    mutable std::size_t m_lastIndex = 0; ///< Where progressIn() last found the stream.
     BackOff m_backOff;
     bool m_otherHistory = false;
     bool m_needsLook = false;

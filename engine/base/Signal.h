@@ -3,8 +3,10 @@
 #include "engine/base/Clock.h"
 
 #include <condition_variable>
+#include <functional>
 #include <memory>
 #include <mutex>
+#include <utility>
 
 namespace redoweave {
 
@@ -15,8 +17,23 @@ public:
         {
             const std::scoped_lock lock(m_mutex);
             m_raised = true;
+            if (m_forward) {
+                m_forward();
+            }
         }
         m_changed.notify_one();
+    }
+
+    /// Has each raise() call `wake` too, for a waiter that has no thread of its own.
+    void forwardTo(std::function<void()> wake) {
+        const std::scoped_lock lock(m_mutex);
+        m_forward = std::move(wake);
+    }
+
+    /// Whether it has been raised since the last take() or wait().
+    bool take() {
+        const std::scoped_lock lock(m_mutex);
+        return std::exchange(m_raised, false);
     }
 
     void wait(Duration longest) {
@@ -29,6 +46,7 @@ private:
     std::mutex m_mutex;
     std::condition_variable m_changed;
     bool m_raised = false;
+    std::function<void()> m_forward;
 };
 
 using SignalPtr = std::shared_ptr<Signal>;

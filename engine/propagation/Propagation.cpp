@@ -23,8 +23,8 @@ bool isCopyForOthers(const Chunk& chunk, const std::set<std::string>& applies) {
 
 Propagation::Propagation(PropagationPlan plan, bool enabled, ScheduleState schedule, const Queue& source,
                          std::unique_ptr<Link> link, EventLog& events)
-    : Stage(plan.name, enabled, events), m_plan(std::move(plan)), m_schedule(std::move(schedule)),
-      m_lanes(source.lanesOf(name())), m_link(std::move(link)) {
+    : Stage(plan.name, enabled, events, link->isRemote() ? Thread::Pooled : Thread::Own), m_plan(std::move(plan)),
+      m_schedule(std::move(schedule)), m_lanes(source.lanesOf(name())), m_link(std::move(link)) {
     for (Lane* lane : m_lanes) {
         lane->watchAsSubscriber(name(), wake());
         m_link->watch(lane->config().stream.capture, wake());
@@ -89,19 +89,24 @@ Duration Propagation::step() {
     }
 
     // A link's trouble gets no back-off: keep polling, so as to resume as soon as it has passed.
-    if (const std::optional<Notice> trouble = m_link->poll()) {
-        setCondition(trouble->nature() == Nature::Transient ? State::Retrying : State::Failed, trouble);
-        m_link->flush([this] { checkInterrupt(); });
-        return idle;
+    if (const std::optional<Link::Trouble> trouble = m_link->poll()) {
+        shown = {trouble->notice.nature() == Nature::Transient ? State::Retrying : State::Failed, trouble->notice};
+        if (!trouble->handsOver) {
+            setCondition(shown);
+            return idle;
+        }
     }
     m_meter.begin();
     Duration pause = idle;
     bool full = false;
-    for (LaneSender& sender : m_senders) {
+    const std::size_t first = m_firstSender;
+    for (std::size_t i = 0; i < m_senders.size(); ++i) {
+        LaneSender& sender = m_senders[(first + i) % m_senders.size()];
         try {
             if (sender.backOff.left() <= again) {
                 const Outcome outcome = forward(sender, pause);
                 pause = outcome == Outcome::Sent ? again : pause;
+                m_firstSender = outcome == Outcome::Sent ? (first + i + 1) % m_senders.size() : m_firstSender;
                 full = full || outcome == Outcome::Full;
                 sender.backOff.succeeded();
             }
@@ -114,7 +119,7 @@ Duration Propagation::step() {
             pause = std::min(pause, sender.backOff.left());
         }
     }
-    m_link->flush([this] { checkInterrupt(); });
+    m_link->flush();
     m_meter.end();
     setCondition(shown.state == State::Running && full && pause > again
                      ? Condition{State::Paused, notices::queueFull(m_plan.to)}
@@ -139,8 +144,11 @@ void Propagation::rest() {
 
 Feedback Propagation::takeFeedback(Lane& lane) {
     Feedback feedback = m_link->feedback(lane.config().stream.capture);
-    if (feedback.stream != 0 && feedback.stream == lane.heartbeat().stream.id) {
+    if (feedback.stream != 0 && feedback.stream == lane.streamId()) {
         lane.moveTo(name(), feedback.resumeAt, m_link->flowControl(lane.config().stream.capture).needsFrom);
+        // The destination speaks only for the applies behind it.
+        const std::set<std::string>& behind = m_plan.applies.at(lane.config().stream.capture);
+        std::erase_if(feedback.applies, [&](const auto& apply) { return !behind.contains(apply.first); });
         lane.acknowledge(feedback.stream, feedback.applies);
     }
     return feedback;
@@ -164,7 +172,7 @@ bool Propagation::isDue(LaneSender& sender, const Feedback& feedback, Duration& 
 
 Propagation::Outcome Propagation::forward(LaneSender& sender, Duration& pause) {
     Lane& lane = sender.lane;
-    const Heartbeat heartbeat = lane.heartbeat();
+    const Heartbeat heartbeat = lane.heartbeatFor(name());
     if (heartbeat.stream.id == 0) {
         return Outcome::Idle;
     }

@@ -21,6 +21,7 @@ struct PropagationPlan {
     std::string sharedSchedule;                           ///< The schedule's name, if it is not the propagation's own.
     std::map<std::string, std::set<std::string>> applies; ///< By capture, the applies reached through this one.
     PayloadType payload = PayloadType::Any;               ///< What the destination queue accepts.
+    std::optional<std::uint64_t> maxRate;
 
     bool operator==(const PropagationPlan&) const = default;
 };
@@ -79,7 +80,8 @@ private:
     std::vector<Lane*> m_lanes;
     std::deque<LaneSender> m_senders;
     std::unique_ptr<Link> m_link;
-    BackOff m_listening; ///< For a link that fails while nothing is to be sent.
+    std::size_t m_firstSender = 0; ///< Takes turns, so that a link with little room starves no stream.
+    BackOff m_listening;           ///< For a link that fails while nothing is to be sent.
     std::atomic<bool> m_split = false;
     ThroughputMeter m_meter;
 };

@@ -8,6 +8,18 @@
 namespace redoweave {
 namespace {
 
+/// A process keeps the files of at most this many transit lanes open. A centre has such a lane for each origin.
+constexpr int mostOpenStores = 64;
+/// When all those places are taken, a store gives up its own after this long without use.
+constexpr Duration storeLinger = 2s;
+/// A lane without a place opens its file this seldom, unless memory is short. A kill then forgets more of the counts.
+constexpr Duration crowdedPeriod = 30s;
+
+std::atomic<int>& openTransitStores() {
+    static std::atomic<int> count = 0;
+    return count;
+}
+
 /// The memory that an entry takes. The overhead matters for small chunks.
 std::uint64_t footprint(const LaneEntry& entry) {
     return entry.chunk->bytes().size() + sizeof(Chunk) + sizeof(LaneEntry);
@@ -29,6 +41,7 @@ Lane::Lane(LaneConfig config, QueueBudget& budget, bool synced)
 }
 
 Lane::~Lane() {
+    closeStore();
     while (!m_memory.empty()) {
         dropOldestFromMemory();
     }
@@ -49,6 +62,28 @@ void Lane::guarded(const Action& action) {
         if (!recover()) {
             throw Error(notices::dataDamaged(m_config.file));
         }
+    }
+    yieldStore();
+}
+
+LaneStore& Lane::store() {
+    if (!m_store) {
+        m_store.emplace(m_config.file, m_synced);
+        openTransitStores() += m_synced ? 0 : 1;
+    }
+    m_storeUsedAt = Steady::now();
+    return *m_store;
+}
+
+void Lane::closeStore() {
+    openTransitStores() -= m_store && !m_synced ? 1 : 0;
+    m_store.reset();
+}
+
+void Lane::yieldStore() {
+    if (m_store && !m_synced &&
+        openTransitStores() > (Steady::now() - m_storeUsedAt > storeLinger ? mostOpenStores - 1 : mostOpenStores)) {
+        closeStore();
     }
 }
 
@@ -143,7 +178,25 @@ void Lane::watchAsProducer(SignalPtr signal) {
 
 Heartbeat Lane::heartbeat() const {
     const std::scoped_lock lock(m_mutex);
-    return currentHeartbeat();
+    Heartbeat heartbeat = bareHeartbeat();
+    for (const auto& [subscriber, applies] : m_config.subscribers) {
+        std::ranges::for_each(applies, [&](const std::string& apply) { addToHeartbeat(apply, heartbeat); });
+    }
+    return heartbeat;
+}
+
+Heartbeat Lane::heartbeatFor(const std::string& subscriber) const {
+    const std::scoped_lock lock(m_mutex);
+    Heartbeat heartbeat = bareHeartbeat();
+    for (const std::string& apply : m_config.subscribers.at(subscriber)) {
+        addToHeartbeat(apply, heartbeat);
+    }
+    return heartbeat;
+}
+
+StreamId Lane::streamId() const {
+    const std::scoped_lock lock(m_mutex);
+    return m_state.heartbeat.stream.id;
 }
 
 Position Lane::head() const {
@@ -321,13 +374,14 @@ void Lane::addTo(QueueStatus& status, std::map<std::string, QueueStatus>& splits
         to.messages += held.messages;
         to.bytes += held.bytes;
         to.spilled += held.messages - std::min(held.messages, inMemory);
-        for (const auto& entry : m_config.subscribers) {
-            const std::optional<Scn> scn =
-                held.bytes == 0 ? std::nullopt : needed(m_state.floor.position.scn, [&](const std::string& apply) {
-                    return entry.second.contains(apply) && counts(apply);
-                });
-            if (scn && Position{*scn, 0} < m_state.head.position && !contains(to.heldBy, entry.first)) {
-                to.heldBy.push_back(entry.first);
+        const auto holds = [&](const std::string& apply) {
+            const auto delivery = m_state.deliveries.find(apply);
+            return delivery != m_state.deliveries.end() && delivery->second.synced >= m_state.floor.position.scn &&
+                   Position{delivery->second.synced, 0} < m_state.head.position && counts(apply);
+        };
+        for (const auto& [subscriber, applies] : m_config.subscribers) {
+            if (held.bytes > 0 && std::ranges::any_of(applies, holds)) {
+                appendOnce(to.heldBy, subscriber);
             }
         }
     };
@@ -387,7 +441,7 @@ void Lane::persistAsEmpty() {
     m_dirty = true;
 }
 
-bool Lane::maintain(Time now) {
+bool Lane::maintain(Time now, bool last) {
     bool more = false;
     guarded([&] {
         if (m_state.heartbeat.stream.id == 0) {
@@ -396,6 +450,11 @@ bool Lane::maintain(Time now) {
         tidy(now);
         updateShareFloors();
         const bool flows = std::exchange(m_lastFloor, m_state.floor.position) < m_state.floor.position || drains();
+        const bool memoryIsShort = !m_memory.empty() && m_budget.inMemory > m_budget.memoryLimit / 4 * 3;
+        if (!m_synced && !m_store && openTransitStores() >= mostOpenStores && !last &&
+            Steady::now() - m_storeUsedAt < crowdedPeriod && !(memoryIsShort && !flows)) {
+            return;
+        }
         if (flows && !m_synced && m_storedTo <= m_state.floor.position && m_state.floor != m_state.head) {
             persistAsEmpty();
         } else if (m_dirty) {

@@ -62,6 +62,9 @@ public:
     void watchAsProducer(SignalPtr signal);
 
     [[nodiscard]] Heartbeat heartbeat() const;
+    /// The same, but naming only the applies behind one subscriber.
+    [[nodiscard]] Heartbeat heartbeatFor(const std::string& subscriber) const;
+    [[nodiscard]] StreamId streamId() const;
     [[nodiscard]] Position head() const;
     /// The chunks from the one that contains `from`: at least one, then up to `maxBytes`. Empty if `from` is not held.
     std::vector<ChunkPtr> read(StreamId stream, Position from, std::size_t maxBytes);
@@ -86,7 +89,8 @@ public:
     std::pair<Scn, std::uint64_t> owedTo(const std::string& apply, Scn applied);
 
     /// Stores what has changed and deletes some unneeded chunks. Call it regularly. Returns whether more is left to do.
-    bool maintain(Time now);
+    /// A transit lane that finds no place among the process's open files puts that off, unless it is the `last` call.
+    bool maintain(Time now, bool last = false);
 
 protected:
     Lane(LaneConfig config, QueueBudget& budget, bool synced);
@@ -100,12 +104,16 @@ protected:
     [[nodiscard]] virtual bool drains() const { return false; }
     /// Called when the store turns out to be damaged. Returns whether the lane has recovered.
     virtual bool recover() { return false; }
-    [[nodiscard]] virtual Heartbeat currentHeartbeat() const = 0;
+    /// The heartbeat, apart from what it says of each apply.
+    [[nodiscard]] virtual Heartbeat bareHeartbeat() const = 0;
+    virtual void addToHeartbeat(const std::string& apply, Heartbeat& heartbeat) const = 0;
     virtual void onAcknowledged() = 0;
 
     void load(); ///< Reads the stored state, if there is one, and fits it to the subscribers.
-    LaneStore& store() { return m_store ? *m_store : m_store.emplace(m_config.file, m_synced); }
-    void closeStore() { m_store.reset(); }
+    LaneStore& store();
+    void closeStore();
+    /// Closes a transit lane's store if the process has too many open. Call it after the last use of store().
+    void yieldStore();
     void persist();               ///< Writes the state, and the chunks that are only in memory.
     void append(LaneEntry entry); ///< Adds a chunk in memory and advances the head.
     /// Drops stored chunks from memory until the queue has at most `limit` bytes there, or this lane has none to drop.
@@ -151,6 +159,7 @@ private:
     LaneConfig m_config;
     bool m_synced;
     std::optional<LaneStore> m_store;
+    Steady::time_point m_storeUsedAt;
     std::deque<LaneEntry> m_memory; ///< Ends at the head.
     std::optional<Position> m_trimmedTo;
     Position m_lastFloor; ///< The floor at the last maintain().

@@ -5,6 +5,11 @@
 
 namespace redoweave {
 
+/// The key in Heartbeat::kept for the SCN at which an apply joined a stream of users' messages. Never a valid name.
+inline std::string joinPointKey(const std::string& apply) {
+    return '\0' + apply;
+}
+
 /// A boundary between two chunks, with running totals, so that any backlog is one subtraction.
 struct LaneOffset {
     Position position;

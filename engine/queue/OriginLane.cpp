@@ -164,21 +164,30 @@ void OriginLane::publishHeartbeat(Time time, std::uint64_t ticket) {
     wakeSubscribers();
 }
 
-Heartbeat OriginLane::currentHeartbeat() const {
+Heartbeat OriginLane::bareHeartbeat() const {
     Heartbeat heartbeat{m_state.heartbeat.stream, m_state.head.position.scn, m_state.headRun, m_state.heartbeat.time,
                         m_state.base.position.scn};
-    heartbeat.kept = m_state.heartbeat.kept;
     heartbeat.epoch = m_state.heartbeat.epoch;
-    for (const auto& [apply, delivery] : m_state.deliveries) {
-        heartbeat.kept[apply] = delivery.synced;
-        if (delivery.look.first != 0 && (config().stream.messages || hasLooked(delivery.look.second))) {
-            heartbeat.looks[apply] = delivery.look.first;
-        }
-        if (delivery.servedCopy == heartbeat.stream.id && delivery.synced == 0 && heartbeat.earliest == 0) {
-            heartbeat.firstCopyFor.insert(apply);
-        }
-    }
     return heartbeat;
+}
+
+void OriginLane::addToHeartbeat(const std::string& apply, Heartbeat& heartbeat) const {
+    if (const auto joining = m_state.heartbeat.kept.find(joinPointKey(apply));
+        joining != m_state.heartbeat.kept.end()) {
+        heartbeat.kept.insert(*joining);
+    }
+    const auto found = m_state.deliveries.find(apply);
+    if (found == m_state.deliveries.end()) {
+        return;
+    }
+    const DeliveryState& delivery = found->second;
+    heartbeat.kept[apply] = delivery.synced;
+    if (delivery.look.first != 0 && (config().stream.messages || hasLooked(delivery.look.second))) {
+        heartbeat.looks[apply] = delivery.look.first;
+    }
+    if (delivery.servedCopy == heartbeat.stream.id && delivery.synced == 0 && heartbeat.earliest == 0) {
+        heartbeat.firstCopyFor.insert(apply);
+    }
 }
 
 /// The floor can also move back into the archive, for a target that was restored from a backup.

@@ -5,11 +5,6 @@
 
 namespace redoweave {
 
-/// The key in Heartbeat::kept for the SCN at which an apply joined a stream of users' messages. Never a valid name.
-inline std::string joinPointKey(const std::string& apply) {
-    return '\0' + apply;
-}
-
 /// The lane where a stream begins: the only synced copy of the stream, and the only one that must never be lost.
 ///
 /// The producer stages chunks, which subscribers cannot see, and commits them together with its source's checkpoint.
@@ -79,7 +74,8 @@ public:
 private:
     void updateFloor() override;
     void tidy(Time now) override;
-    [[nodiscard]] Heartbeat currentHeartbeat() const override;
+    [[nodiscard]] Heartbeat bareHeartbeat() const override;
+    void addToHeartbeat(const std::string& apply, Heartbeat& heartbeat) const override;
     void onAcknowledged() override;
     void onRewired() override;
     void open(); ///< Does nothing once it has succeeded.

@@ -29,6 +29,9 @@ void Queue::removeLane(const std::string& capture) {
 }
 
 Lane* Queue::laneOf(const std::string& capture) const {
+    if (const auto transit = m_transit.find(capture); transit != m_transit.end()) {
+        return transit->second;
+    }
     const auto* found = firstWhere(m_lanes, [&](const auto& lane) { return lane->config().stream.capture == capture; });
     return found != nullptr ? found->get() : nullptr;
 }

@@ -5,13 +5,18 @@
 
 namespace redoweave {
 
-Stage::Stage(std::string name, bool enabled, EventLog& events)
-    : m_name(std::move(name)), m_events(events), m_enabled(enabled) {}
+Stage::Stage(std::string name, bool enabled, EventLog& events, Thread thread)
+    : m_name(std::move(name)), m_events(events), m_enabled(enabled), m_runsOn(thread) {}
 
 void Stage::start() {
     m_started = true;
     setCondition(m_enabled ? readiness() : Condition{State::Disabled});
-    m_thread = std::thread([this] { run(); });
+    if (m_runsOn == Thread::Own) {
+        m_thread = std::thread([this] { run(); });
+    } else {
+        m_wake->forwardTo(m_task.emplace([this] { return m_stopping ? idle : turn(); }).waker());
+        m_wake->raise();
+    }
 }
 
 void Stage::requestStop() {
@@ -23,6 +28,10 @@ void Stage::stop() {
     requestStop();
     if (m_thread.joinable()) {
         m_thread.join();
+    } else if (m_task) {
+        m_task.reset();
+        const std::scoped_lock lock(m_stepMutex);
+        release();
     }
 }
 
@@ -118,14 +127,19 @@ void Stage::remark(Notice notice) {
 
 void Stage::run() {
     while (!m_stopping) {
-        if (const Duration pause = attempt(); pause > again) {
-            // Idle stages wake together, so that one step downstream takes all their heartbeats.
-            const auto phase = std::chrono::duration_cast<Duration>(Steady::now().time_since_epoch()) % idle;
-            m_wake->wait(pause == idle ? idle - phase : pause);
+        if (const Duration pause = turn(); pause > again) {
+            m_wake->wait(pause);
         }
     }
     const std::scoped_lock lock(m_stepMutex);
     release();
+}
+
+/// Takes a step, and returns how long to rest. Idle stages wake together, so that one step downstream takes all their
+/// heartbeats.
+Duration Stage::turn() {
+    const Duration pause = attempt();
+    return pause == idle ? idle - std::chrono::duration_cast<Duration>(Steady::now().time_since_epoch()) % idle : pause;
 }
 
 Duration Stage::attempt() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/api/EventLog.h"
+#include "engine/base/PooledTask.h"
 #include "engine/base/Signal.h"
 #include "engine/queue/BackOff.h"
 
@@ -18,7 +19,10 @@ namespace redoweave {
 /// Call stop() before destroying a stage that was started.
 class Stage {
 public:
-    Stage(std::string name, bool enabled, EventLog& events);
+    /// A pooled stage takes turns on the threads of PooledTask, so its steps must not wait for the network.
+    enum class Thread { Own, Pooled };
+
+    Stage(std::string name, bool enabled, EventLog& events, Thread thread = Thread::Own);
     virtual ~Stage() = default;
 
     void start();
@@ -72,6 +76,7 @@ protected:
 
 private:
     void run();
+    Duration turn();
     Duration attempt();
     [[nodiscard]] std::optional<Notice> stall() const;
 
@@ -91,7 +96,9 @@ private:
     Steady::time_point m_since;
     Notice m_stall;
     Steady::time_point m_stalledUntil;
+    Thread m_runsOn;
     std::thread m_thread;
+    std::optional<PooledTask> m_task;
 };
 
 } // namespace redoweave

@@ -17,6 +17,7 @@ TransitLane::TransitLane(LaneConfig config, QueueBudget& budget) : Lane(std::mov
     try {
         loadUnderPresentRules();
         m_opened = true;
+        yieldStore();
     } catch (const std::exception&) {
         closeStore(); // open() tries again, once there is a propagation to report the failure to.
     }
@@ -104,7 +105,25 @@ void TransitLane::receiveHeartbeat(const Heartbeat& heartbeat) {
             throw;
         }
     }
+    yieldStore();
     wakeSubscribers();
+}
+
+Heartbeat TransitLane::bareHeartbeat() const {
+    const Heartbeat& last = m_state.heartbeat;
+    return {last.stream, last.scn, last.run, last.time, last.earliest, {}, {}, last.epoch, {}, last.skew};
+}
+
+void TransitLane::addToHeartbeat(const std::string& apply, Heartbeat& heartbeat) const {
+    const auto copy = [](const auto& from, auto& to, const std::string& key) {
+        if (const auto entry = from.find(key); entry != from.end()) {
+            to.insert(*entry);
+        }
+    };
+    copy(m_state.heartbeat.kept, heartbeat.kept, apply);
+    copy(m_state.heartbeat.kept, heartbeat.kept, joinPointKey(apply));
+    copy(m_state.heartbeat.firstCopyFor, heartbeat.firstCopyFor, apply);
+    copy(m_state.heartbeat.looks, heartbeat.looks, apply);
 }
 
 /// How many chunks of the transaction after `scn` no subscriber needs. An unreported one counts as at the floor.
@@ -173,6 +192,7 @@ bool TransitLane::offer(const ChunkPtr& chunk) {
     }
     if (m_budget.inMemory + chunk->bytes().size() > m_budget.memoryLimit && m_storedTo < head) {
         persist(); // Before the chunk is taken, so that a full disk stops memory from growing.
+        yieldStore();
         evict(m_budget.memoryLimit / 4 * 3);
     }
     if (header.copy) {

@@ -25,7 +25,8 @@ private:
     void tidy(Time now) override;
     [[nodiscard]] bool drains() const override { return m_copyMoves; }
     bool recover() override;
-    [[nodiscard]] Heartbeat currentHeartbeat() const override { return m_state.heartbeat; }
+    [[nodiscard]] Heartbeat bareHeartbeat() const override;
+    void addToHeartbeat(const std::string& apply, Heartbeat& heartbeat) const override;
     void onAcknowledged() override { wakeProducer(); }
     void open();
     void loadUnderPresentRules();

@@ -52,6 +52,11 @@ StoredNames Engine::names() const {
     return StoredNames(m_core->written);
 }
 
+std::vector<Route> Engine::routes() const {
+    const std::shared_lock lock(m_core->graphMutex);
+    return m_core->graph.wiring.routes;
+}
+
 std::uint64_t Engine::placeOnwardBarrier() {
     const std::shared_lock lock(m_core->graphMutex);
     return m_core->barriers.place(true);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/runtime/commands/Commands.h"
+#include "engine/topology/Routes.h"
 #include "engine/topology/StoredNames.h"
 
 #include <functional>
@@ -30,6 +31,7 @@ public:
     [[nodiscard]] Topology topology() const; ///< The topology last adopted: expanded, and in stored names.
     [[nodiscard]] Topology written() const;  ///< The same topology, as written in its file.
     [[nodiscard]] StoredNames names() const;
+    [[nodiscard]] std::vector<Route> routes() const; ///< Those of all sites, for changes and for users' messages.
     /// As command::PlaceBarrier, but only for the streams that this engine's applies forward or enqueue to.
     std::uint64_t placeOnwardBarrier();
     /// Throws notices::editStrands where adopting `next` would leave messages undeliverable.

@@ -10,7 +10,7 @@
 namespace redoweave {
 
 /// Which sites the hosting process's own snapshots cover. Those served on the control socket cover all. A process that
-/// only logs events takes OwnSite, so that its snapshots do not keep the site subscribed to the others' status.
+/// only logs events takes OwnSite, so that its snapshots do not keep asking the others for their status.
 enum class SnapshotScope { AllSites, OwnSite };
 
 struct Hosting {

@@ -5,8 +5,6 @@
 #include "engine/model/Chunk.h"
 #include "engine/queue/FlowControl.h"
 
-#include <functional>
-
 namespace redoweave {
 
 /// A propagation's connection to its destination queue. Streams are named by their capture. Used only by the
@@ -15,6 +13,12 @@ namespace redoweave {
 /// A link may lose, repeat or refuse what is sent: feedback() says where to resume.
 class Link {
 public:
+    /// Why nothing reaches the destination now.
+    struct Trouble {
+        Notice notice;
+        bool handsOver = false; ///< The link still takes chunks, and leaves them on the bus.
+    };
+
     virtual ~Link() = default;
 
     /// Has `signal` raised whenever that stream's feedback changes.
@@ -26,10 +30,12 @@ public:
     virtual Feedback feedback(const std::string& capture) = 0;
     virtual FlowControl flowControl(const std::string& /*capture*/) { return {}; }
 
-    /// Begins a turn by reading incoming reports. Returns the reason if nothing can be sent now. Throws Error.
-    virtual std::optional<Notice> poll() { return std::nullopt; }
-    /// Ends a turn, and sends whatever has been buffered into a batch. May block. Throws Error.
-    virtual void flush(const std::function<void()>& /*checkInterrupt*/) {}
+    /// Whether it leads to another site. A site may have thousands of those, so none of their calls waits.
+    [[nodiscard]] virtual bool isRemote() const { return false; }
+    /// Begins a turn by reading incoming reports.
+    virtual std::optional<Trouble> poll() { return std::nullopt; }
+    /// Ends a turn, and sends as much of what it has been given as the line has room for.
+    virtual void flush() {}
 };
 
 } // namespace redoweave

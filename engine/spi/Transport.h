@@ -3,8 +3,8 @@
 #include "engine/queue/Queue.h"
 #include "engine/queue/Stage.h"
 #include "engine/spi/Bus.h"
+#include "engine/spi/BusPlan.h"
 #include "engine/spi/Link.h"
-#include "engine/spi/SiteLinkPlan.h"
 
 namespace redoweave {
 
@@ -25,8 +25,16 @@ public:
                                                               EventLog& events) const = 0;
     /// Deletes what the bus keeps for a propagation that `site` has removed. Blocks, and throws Error.
     virtual void removeLink(const SiteLinkPlan& plan, const std::string& site) const = 0;
-    /// Blocks, and throws Error.
-    [[nodiscard]] virtual std::unique_ptr<Bus> connect(const BusSpec& bus, const std::string& site) const = 0;
+    /// Returns at once, and connects in the background. `listener` is called until the Bus is destroyed.
+    [[nodiscard]] virtual std::unique_ptr<Bus> connect(const BusSpec& bus, const std::string& site,
+                                                       Bus::Listener listener) const = 0;
+
+    /// The names and addresses by which the sites reach the bus's servers.
+    [[nodiscard]] virtual std::vector<std::string> hostsOf(const BusSpec& bus) const = 0;
+    /// The name of the file that configures a server.
+    [[nodiscard]] virtual const char* configurationFile() const = 0;
+    /// That file's text.
+    [[nodiscard]] virtual std::string configurationOf(const BusPlan& plan) const = 0;
 };
 
 /// Those of this build.
@@ -36,7 +44,7 @@ const Transport* findTransport(const BusSpec& bus);
 /// The same, but throws Error where there is none.
 const Transport& transportOf(const BusSpec& bus);
 
-/// A link to a queue in this process, which must outlive it.
-std::unique_ptr<Link> localLinkTo(Queue& destination);
+/// A link to a queue in this process, which must outlive it. `maxRate` limits the chunks' bytes a second.
+std::unique_ptr<Link> localLinkTo(Queue& destination, std::optional<std::uint64_t> maxRate = std::nullopt);
 
 } // namespace redoweave

@@ -86,7 +86,10 @@ private:
     template <typename Spec>
     void expand(std::vector<Spec> Topology::*list) {
         std::vector<Spec> all;
-        for (const Spec& spec : m_written.*list) {
+        for (Spec& spec : std::vector(m_written.*list)) {
+            if constexpr (requires { spec.members; }) {
+                spec.members.clear();
+            }
             const auto group = m_groups.find(spec.name);
             for (const std::string& member : group != m_groups.end() ? group->second : std::vector<std::string>(1)) {
                 Spec& copy = all.emplace_back(spec);
@@ -107,7 +110,6 @@ private:
     }
 
     static void adapt(NodeSpec& node, const std::string& member) {
-        node.members.clear();
         if (member.empty()) {
             return;
         }

@@ -8,31 +8,37 @@
 namespace redoweave {
 namespace {
 
+/// Whether an expanded name is that of a member of the written element `group`.
+bool isMemberOf(const std::string& name, const std::string& group) {
+    return name.size() > group.size() && name[group.size()] == '@' && name.starts_with(group);
+}
+
 /// Searches breadth first from `queue`. Returns each queue that is reached, with the route to it.
 std::vector<std::pair<std::string, Route>> reachedFrom(const Topology& topology, const std::string& queue,
                                                        std::vector<std::string>& unused) {
-    std::multimap<std::string_view, const PropagationSpec*> leaving;
-    for (const PropagationSpec& propagation : topology.propagations) {
-        leaving.emplace(propagation.from, &propagation);
-    }
     std::vector<std::pair<std::string, Route>> reached{{queue, {queue}}};
     std::set<std::string> seen{queue};
     // With routes between the members of a group, each would have a lane for every other, and restart as they change.
     const NodeSpec* home = topology.nodeOfQueue(queue);
     const std::string group = home != nullptr ? writtenName(topology.groups, home->name) : std::string();
-    const auto returnsToGroup = [&](const PropagationSpec& wire, const NodeSpec& end) {
-        return &end != home && !memberOf(topology.groups, wire.name).empty() &&
-               writtenName(topology.groups, end.name) == group;
+    const auto returnsToGroup = [&](const PropagationSpec& wire) {
+        const QueueSpec* further = named(topology.queues, wire.to);
+        const std::string& end = further != nullptr ? further->node : wire.to;
+        const std::size_t mark = wire.name.rfind('@');
+        return home != nullptr && group != home->name && end != home->name && isMemberOf(end, group) &&
+               mark != std::string::npos && topology.groups.contains(wire.name.substr(0, mark));
     };
     for (std::size_t i = 0; i < reached.size(); ++i) {
-        const auto [first, last] = leaving.equal_range(reached[i].first);
-        const std::vector<std::string> passed =
-            first != last ? nodesOn(topology, reached[i].second) : std::vector<std::string>();
-        for (auto entry = first; entry != last; ++entry) {
-            const PropagationSpec& propagation = *entry->second;
+        std::vector<std::string> passed;
+        for (const PropagationSpec& propagation : topology.propagations) {
+            if (propagation.from != reached[i].first || returnsToGroup(propagation)) {
+                continue;
+            }
+            if (passed.empty()) {
+                passed = nodesOn(topology, reached[i].second);
+            }
             const NodeSpec* node = topology.nodeOfQueue(propagation.to);
-            if (node == nullptr || std::count(passed.begin(), passed.end() - 1, node->name) > 0 ||
-                returnsToGroup(propagation, *node)) {
+            if (node == nullptr || std::count(passed.begin(), passed.end() - 1, node->name) > 0) {
                 continue;
             }
             if (!seen.insert(propagation.to).second) {

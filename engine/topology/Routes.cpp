@@ -30,7 +30,7 @@ public:
         }
         const bool goesOn = node->forward == Forward::Queue || node->name == m_capture.node;
         for (const PropagationSpec& propagation : m_topology.propagations) {
-            if (propagation.from == queue && (goesOn || m_topology.nodeOfQueue(propagation.to) == node)) {
+            if (propagation.from == queue && (goesOn || isOn(propagation.to, *node))) {
                 m_propagations.push_back(propagation.name);
                 visit(propagation.to);
                 m_propagations.pop_back();
@@ -40,6 +40,12 @@ public:
     }
 
 private:
+    /// Looks at no other node, of which a centre's wires may lead to thousands.
+    [[nodiscard]] bool isOn(const std::string& queue, const NodeSpec& node) const {
+        const QueueSpec* further = named(m_topology.queues, queue);
+        return (further != nullptr ? further->node : queue) == node.name;
+    }
+
     [[nodiscard]] bool returnsTo(const std::string& queue, const NodeSpec* node) const {
         return std::any_of(m_passed.begin(), m_passed.end(), [&](const auto& passed) {
             return passed.first == queue || (passed.second == node && m_passed.back().second != node);
@@ -83,8 +89,11 @@ std::set<std::string> nodesFedBy(const Topology& topology, const std::vector<Rou
     for (std::vector<std::string> senders{node}; !senders.empty();) {
         const std::string sender = std::move(senders.back());
         senders.pop_back();
+        const std::vector<std::string> captures =
+            mapEach(allWhere(topology.captures, [&](const CaptureSpec& capture) { return capture.node == sender; }),
+                    &CaptureSpec::name);
         for (const Route& route : routes) {
-            const NodeSpec* target = named(topology.captures, route.capture)->node == sender
+            const NodeSpec* target = contains(captures, route.capture)
                                          ? named(topology.nodes, named(topology.applies, route.apply)->node)
                                          : nullptr;
             if (target != nullptr && target->name != node && fed.insert(target->name).second &&

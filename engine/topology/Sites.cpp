@@ -8,6 +8,7 @@
 #include "engine/topology/file/TopologyFile.h"
 
 #include <fmt/core.h>
+#include <set>
 #include <sstream>
 
 namespace redoweave {
@@ -23,12 +24,15 @@ std::filesystem::path siteFile(const Topology& topology) {
 
 std::vector<std::string> sitesOf(const Topology& topology) {
     std::vector<std::string> sites;
+    std::set<std::string> known{""};
     for (const NodeSpec& node : topology.nodes) {
         for (const std::string& member : node.members.empty() ? std::vector<std::string>(1) : node.members) {
-            appendOnce(sites, member.empty() ? node.site : withMember(node.site, member));
+            if (std::string site = member.empty() ? node.site : withMember(node.site, member);
+                known.insert(site).second) {
+                sites.push_back(std::move(site));
+            }
         }
     }
-    std::erase(sites, "");
     return sites;
 }
 
@@ -63,7 +67,12 @@ BusSpec resolved(const Topology& topology, BusSpec bus) {
     }
     bus.name = bus.name.empty() && topology.bus ? topology.bus->name : bus.name;
     bus.name = bus.name.empty() ? topology.file.stem().string() : bus.name;
+    bus.operators.clear();
     return bus;
+}
+
+bool isOperator(const Topology& topology, const std::string& site) {
+    return topology.bus && contains(topology.bus->operators, site);
 }
 
 std::vector<std::string> urlsOf(const BusSpec& bus) {

@@ -17,8 +17,11 @@ std::string siteOf(const Topology& topology, const std::string& element);
 /// The bus of a propagation between two sites, or else null.
 const BusSpec* busOf(const Topology& topology, const PropagationSpec& propagation);
 
-/// A bus with its name filled in and its files' paths made absolute.
+/// What a connection needs of a bus: its name is filled in, its files' paths are absolute, and it has no operators.
 BusSpec resolved(const Topology& topology, BusSpec bus);
+
+/// Whether a site may command the others, read their rows and deploy to them.
+bool isOperator(const Topology& topology, const std::string& site);
 
 /// Splits a bus's `url` into its single URLs.
 std::vector<std::string> urlsOf(const BusSpec& bus);

@@ -114,6 +114,7 @@ struct BusSpec {
     std::string name; ///< Keeps this topology apart from others on the bus. Empty for the file's name.
     std::int64_t replicas = 1;
     std::uint64_t buffer = std::uint64_t{32} << 20U; ///< The most that the bus holds for one propagation.
+    std::vector<std::string> operators; ///< The sites that may command the others. Only the topology's bus has them.
 
     bool operator==(const BusSpec&) const = default;
 };
@@ -130,6 +131,7 @@ struct PropagationSpec {
     std::optional<std::int64_t> warnBacklog; ///< The alert threshold for the backlog, in messages.
     std::optional<BusSpec> bus;              ///< Overrides the topology's bus.
     std::string storedAs;
+    std::optional<std::uint64_t> maxRate; ///< In bytes a second.
 
     bool operator==(const PropagationSpec&) const = default;
 };

@@ -21,6 +21,7 @@ constexpr std::array<Suffix, 6> durationUnits{
     {{"d", 86'400'000'000}, {"h", 3'600'000'000}, {"m", 60'000'000}, {"s", 1'000'000}, {"ms", 1000}, {"us", 1}}};
 constexpr std::array<Suffix, 5> sizeUnits{
     {{"TB", 1ULL << 40U}, {"GB", 1ULL << 30U}, {"MB", 1ULL << 20U}, {"KB", 1ULL << 10U}, {"B", 1}}};
+constexpr std::array<Suffix, 3> bitUnits{{{"Gbit", 125'000'000}, {"Mbit", 125'000}, {"kbit", 125}}};
 
 std::string_view trimmed(std::string_view text) {
     text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
@@ -91,6 +92,17 @@ std::optional<std::uint64_t> parseSize(std::string_view text) {
 
 std::string formatSize(std::uint64_t bytes) {
     return bytes == 0 ? "0B" : formatAmount(bytes, sizeUnits);
+}
+
+std::optional<std::uint64_t> parseRate(std::string_view text) {
+    text = trimmed(text);
+    text.remove_suffix(text.ends_with("/s") ? 2 : 0);
+    return text.ends_with("bit") ? parseAmount(text, bitUnits) : parseSize(text);
+}
+
+std::string formatRate(std::uint64_t bytes) {
+    const bool inBits = bytes % 1024 != 0 && bytes % bitUnits.back().factor == 0;
+    return (inBits ? formatAmount(bytes, bitUnits) : formatSize(bytes)) + "/s";
 }
 
 std::optional<ScheduleTime> parseScheduleTime(std::string_view text) {

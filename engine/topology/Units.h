@@ -18,6 +18,11 @@ std::string formatDuration(Duration duration);
 std::optional<std::uint64_t> parseSize(std::string_view text);
 std::string formatSize(std::uint64_t bytes);
 
+/// Bytes a second: a size, or a number and one of kbit, Mbit, Gbit, which count in thousands. "/s" may follow.
+std::optional<std::uint64_t> parseRate(std::string_view text);
+std::string formatRate(std::uint64_t bytes);
+inline constexpr std::uint64_t lowestRate = 1000;
+
 /// A date, and perhaps a time and an offset, as TOML writes them. A time alone is taken on 2 January 2000.
 std::optional<ScheduleTime> parseScheduleTime(std::string_view text);
 std::string formatScheduleTime(const ScheduleTime& moment);

@@ -1,28 +1,46 @@
 #include "tests/app/Bus.h"
 
 #include "engine/platform/File.h"
+#include "tests/support/Signalling.h"
 
 #include <QDeadlineTimer>
 #include <QDir>
 #include <QJsonDocument>
 #include <QStandardPaths>
 #include <QThread>
+#include <csignal>
 #include <fmt/core.h>
 #include <stdexcept>
 
 namespace redoweave::test {
 
 NatsServer::NatsServer(const std::string& settings) {
-    replaceFile(
-        m_scratch / "nats.conf",
-        fmt::format("listen: 127.0.0.1:{}\njetstream {{ store_dir: store }}\nlog_file: log\n{}\n", m_port, settings));
+    replaceFile(m_folder / "nats.conf",
+                fmt::format("listen: 127.0.0.1:{}\n{}\n{}\n", m_port,
+                            settings.starts_with("jetstream") ? "" : "jetstream { store_dir: store }", settings));
     start();
+}
+
+NatsServer::NatsServer(std::filesystem::path folder, int port) : m_folder(std::move(folder)), m_port(port) {
+    start();
+}
+
+void NatsServer::reload() {
+    const auto reloads = [this] { return log().count("Reloaded server configuration"); };
+    const auto before = reloads();
+    sendSignal(m_process, SIGHUP);
+    for (const QDeadlineTimer deadline(patience); reloads() == before; QThread::msleep(10)) {
+        if (deadline.hasExpired() || log().contains("Failed to reload")) {
+            throw std::runtime_error("nats-server did not reload: " + log().toStdString());
+        }
+    }
 }
 
 void NatsServer::start() {
     const QString found = QStandardPaths::findExecutable("nats-server");
-    m_process.setWorkingDirectory(m_scratch.path().c_str());
-    m_process.start(found.isEmpty() ? "/usr/sbin/nats-server" : found, {"-c", "nats.conf"});
+    m_process.setWorkingDirectory(m_folder.c_str());
+    m_process.start(found.isEmpty() ? "/usr/sbin/nats-server" : found,
+                    {"-c", "nats.conf", "-l", (m_scratch / "log").c_str()});
     for (const QDeadlineTimer deadline(patience); !talk(m_port, "", "INFO"); QThread::msleep(10)) {
         if (deadline.hasExpired() || m_process.waitForFinished(1) || m_process.state() == QProcess::NotRunning) {
             throw std::runtime_error("nats-server did not start: " + m_process.readAllStandardError().toStdString());
@@ -36,7 +54,7 @@ void NatsServer::kill() {
 }
 
 void NatsServer::loseDisk() const {
-    std::filesystem::remove_all(m_scratch / "store");
+    std::filesystem::remove_all(m_folder / "store");
 }
 
 QString NatsServer::log() const {
@@ -44,11 +62,16 @@ QString NatsServer::log() const {
 }
 
 QStringList NatsServer::streams() const {
-    return QDir(m_scratch / "store/jetstream/$G/streams").entryList(QDir::Dirs | QDir::NoDotAndDotDot);
+    return QDir(m_folder / "store/jetstream/$G/streams").entryList(QDir::Dirs | QDir::NoDotAndDotDot);
 }
 
 Sites::Sites(const QString& names, const std::string& topology) : m_names(names) {
     write(topology);
+}
+
+Outcome Sites::enroll(const std::string& topology, const QStringList& sites) const {
+    replaceFile(m_scratch / "t.toml", topology);
+    return Cli(QStringList{"enroll", (m_scratch / "t.toml").c_str(), m_scratch.path().c_str()} + sites).finish();
 }
 
 void Sites::write(const std::string& topology, const QString& names) {

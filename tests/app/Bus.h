@@ -13,13 +13,18 @@ class NatsServer {
 public:
     /// `settings` are further lines of its configuration.
     explicit NatsServer(const std::string& settings = {});
+    /// Runs the nats.conf in `folder` as it is, which must listen on `port`.
+    NatsServer(std::filesystem::path folder, int port);
     ~NatsServer() { kill(); }
 
     void start();
+    /// Has it read its configuration again, and waits until it has.
+    void reload();
     void kill();
     void loseDisk() const;
 
     [[nodiscard]] std::string url() const { return "nats://127.0.0.1:" + std::to_string(m_port); }
+    [[nodiscard]] int port() const { return m_port; }
     [[nodiscard]] QString log() const;
     [[nodiscard]] std::int64_t process() const { return m_process.processId(); }
     /// The names of the streams that it stores.
@@ -27,6 +32,7 @@ public:
 
 private:
     Scratch m_scratch;
+    std::filesystem::path m_folder = m_scratch.path();
     int m_port = reservePort();
     QProcess m_process;
 };
@@ -35,6 +41,11 @@ private:
 class Sites {
 public:
     Sites(const QString& names, const std::string& topology);
+    /// Has no folders yet: they are for enroll() to make.
+    Sites() = default;
+
+    /// Writes the topology outside the sites' folders, and runs `enroll` on it.
+    [[nodiscard]] Outcome enroll(const std::string& topology, const QStringList& sites = {}) const;
 
     /// Replaces the file at some sites, or at all.
     void write(const std::string& topology, const QString& names = {});

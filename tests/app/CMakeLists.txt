@@ -1,7 +1,7 @@
 redoweave_tests(app_tests ${CMAKE_CURRENT_SOURCE_DIR} redoweave_demo redoweave_engine)
 add_dependencies(app_tests redoweave-cli)
 # A path compiled in would keep ccache from sharing these tests between checkouts.
-set_property(TEST LayeringTest ExamplesTest FortyShopsTest StoredStateTest DjangoTest
+set_property(TEST LayeringTest ExamplesTest FortyShopsTest StoredStateTest DjangoTest EnrollTest
              APPEND PROPERTY ENVIRONMENT REDOWEAVE_SOURCE=${PROJECT_SOURCE_DIR})
 
 # Preloaded into the program under test, ahead of any sanitizer's runtime.

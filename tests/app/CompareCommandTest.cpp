@@ -51,7 +51,7 @@ private slots:
 
     void comparesAcrossSitesFromAnyOfThemWithRowsLargerThanAMessage() {
         NatsServer bus;
-        Sites sites("shop office", "format = 1\nbus.url = '" + bus.url() + "'\n" +
+        Sites sites("shop office", "bus.operators = ['shop']\nbus.url = '" + bus.url() + "'\n" +
                                        "node.a = { sqlite = 'a.db', site = 'shop' }\ncapture.mine.node = 'a'\n"
                                        "node.b = { sqlite = 'b.db', site = 'office' }\napply.put.node = 'b'\n"
                                        "propagation.wire = { from = 'a', to = 'b' }\n");

@@ -37,6 +37,7 @@ class FortyShopsTest : public QObject {
 
 private slots:
     void runsTheManualsFileInOneProcess();
+    void aCentreKeepsFewerLanesOpenThanItHasOrigins();
     void switchesMembersOnTheirSitesAndNamesThoseAway();
 };
 
@@ -73,6 +74,28 @@ void FortyShopsTest::runsTheManualsFileInOneProcess() {
     QCOMPARE(centre("SELECT count(*) FROM sales"), "43");
 }
 
+void FortyShopsTest::aCentreKeepsFewerLanesOpenThanItHasOrigins() {
+    const Sites all("here", manualsFile()); // Its eighty wires each end in a transit lane.
+    createDatabase(all / "here/centre.db", prices);
+    for (int shop = 1; shop <= 40; ++shop) {
+        createDatabase(all / QString::asprintf("here/s%02d.db", shop).toStdString(), sales);
+    }
+    for (int run = 1; run <= 2; ++run) {
+        Cli engine({"run", (all / "here/t.toml").c_str()});
+        runSql(all / "here/centre.db", "INSERT INTO prices VALUES (random(), 'all')");
+        QCOMPARE(all.wait("here"), 0);
+        QCOMPARE(rows(all / "here/s40.db", "SELECT count(*) FROM prices"), QString::number(1 + run));
+        const auto lanesIn = [](const std::filesystem::path& folder) {
+            return std::ranges::count_if(std::filesystem::recursive_directory_iterator(folder), [](const auto& entry) {
+                std::error_code closed;
+                return std::filesystem::canonical(entry, closed).extension() == ".transit";
+            });
+        };
+        SOON(lanesIn(all / "here/t.state"), 80);
+        SOON(lanesIn("/proc/" + std::to_string(engine.process()) + "/fd") <= 64, true);
+    }
+}
+
 void FortyShopsTest::switchesMembersOnTheirSitesAndNamesThoseAway() {
     const NatsServer bus;
     Sites sites("office s01 s02 s03", manualsFile(bus.url(), "s01 s02"));
@@ -85,9 +108,10 @@ void FortyShopsTest::switchesMembersOnTheirSitesAndNamesThoseAway() {
     QCOMPARE(sites.wait("office"), 0);
     QCOMPARE(rows(sites / "s02/s02.db", "SELECT count(*) FROM prices"), "2");
 
-    QCOMPARE(sites.cli("s01", "disable", {"up"}).status, 0);
+    QVERIFY(sites.cli("s01", "disable", {"up@s02"}).err.contains("is no operator"));
+    QCOMPARE(sites.cli("office", "disable", {"up"}).status, 0);
     QCOMPARE(sites.condition("s01", "propagations", "up@s01"), "disabled");
-    QCOMPARE(sites.condition("s01", "propagations", "up@s02"), "disabled");
+    QCOMPARE(sites.condition("s02", "propagations", "up@s02"), "disabled");
 
     sites.kill("s02");
     SOON(sites.status("office", "sites", "s02")["reachable"].toBool(), false);

@@ -170,7 +170,8 @@ private slots:
     void aSiteThatIsAwayGoesOnUnderTheOldNames() {
         const NatsServer bus;
         Sites sites("shop office",
-                    fmt::format("bus.url = '{}'\nnode.a = {{ sqlite = 'a.db', site = 'shop' }}\n"
+                    fmt::format("bus.url = '{}'\nbus.operators = ['office']\n"
+                                "node.a = {{ sqlite = 'a.db', site = 'shop' }}\n"
                                 "node.b = {{ sqlite = 'b.db', site = 'office' }}\ncapture.mine.node = 'a'\n"
                                 "propagation.wire = {{ from = 'a', to = 'b' }}\napply.put.node = 'b'\n",
                                 bus.url()));

@@ -17,11 +17,11 @@ constexpr const char* secondTarget = "node.c.sqlite = 'c.db'\npropagation.hub_to
 
 /// Shops that send their sales to one centre, which sends prices back.
 std::string shops(const std::string& url, const QString& names) {
-    std::string text =
-        fmt::format("bus.url = '{}'\nnode.all = {{ sqlite = 'all.db', site = 'centre', forward = 'none' }}\n"
-                    "capture.prices = {{ node = 'all', include = [{{ table = 'price' }}] }}\n"
-                    "apply.put = {{ node = 'all', origin_column = 'shop' }}\n",
-                    url);
+    std::string text = fmt::format("bus.url = '{}'\nbus.operators = ['centre', 'one']\n"
+                                   "node.all = {{ sqlite = 'all.db', site = 'centre', forward = 'none' }}\n"
+                                   "capture.prices = {{ node = 'all', include = [{{ table = 'price' }}] }}\n"
+                                   "apply.put = {{ node = 'all', origin_column = 'shop' }}\n",
+                                   url);
     for (const QString& name : names.split(' ')) {
         text += fmt::format("node.{0} = {{ sqlite = 'shop.db', site = '{0}' }}\n"
                             "capture.mine_{0} = {{ node = '{0}', include = [{{ table = 'sale' }}] }}\n"

@@ -18,6 +18,7 @@ constexpr const char* items = "CREATE TABLE t(id INTEGER PRIMARY KEY, v); INSERT
 std::string relayed(const std::string& url, const std::string& more = {}) {
     return fmt::format(R"(format = 1
 bus.url = "{}"
+bus.operators = ["shop", "office"]
 node.a.sqlite = "a.db"
 node.a.site = "shop"
 node.hub.site = "depot"
@@ -185,23 +186,24 @@ private slots:
         QVERIFY(chain.caughtUp());
     }
 
-    void permissionsGiveWatchingWithoutSteering() {
+    void aSubjectThatTheBusRefusesIsNamed() {
         const NatsServer bus("authorization { users: [{ user: site, password: p }, { user: guest, password: p, "
-                             "permissions: { publish: 'redoweave.t.status.desk', subscribe: "
-                             "['redoweave.t.status.*', 'redoweave.t.command.desk', '_INBOX.>'] } }] }");
-        const std::string more = "bus.credentials = 'bus.txt'\nnode.eye.site = 'desk'";
-        Chain chain(bus.url(), more);
-        chain.write(relayed(bus.url(), more), "desk");
-        for (const std::string site : {"shop", "depot", "office", "desk"}) {
-            replaceFile(chain / site / "bus.txt", site == "desk" ? "guest:p" : "site:p");
+                             "permissions: { publish: { deny: 'redoweave.t.data.>' } } }] }");
+        Chain chain(bus.url(), "bus.credentials = 'bus.txt'");
+        for (const std::string site : {"shop", "depot", "office"}) {
+            replaceFile(chain / site / "bus.txt", site == "shop" ? "guest:p" : "site:p");
         }
-        chain.start("office depot shop desk");
-        SOON(chain.status("desk", "applies", "put")["messages"].toInt(), 4); // The table and its rows.
-        const Outcome refused = chain.cli("desk", "disable", {"put"});
-        QVERIFY2(refused.status == 1 && refused.err.contains("Permissions Violation"), qPrintable(refused.err));
-        QCOMPARE(chain.condition("office", "applies", "put"), "running");
-        QCOMPARE(chain.cli("shop", "disable", {"put"}).status, 0);
-        SOON(chain.condition("desk", "applies", "put"), "disabled");
+        chain.startAll();
+        SOON(chain.condition("shop", "propagations", "a_to_hub"), "retrying bus_refused");
+        QVERIFY(chain.engine("shop").says("Permissions Violation for Publish to \"redoweave.t.data.shop.depot"));
+    }
+
+    void aLinkThatHearsNothingFailsTheCheckThoughItsSiteAnswers() {
+        const NatsServer bus(R"(mappings { "redoweave.t.back.shop.depot.a_to_hub": "nowhere" })");
+        Chain chain(bus.url());
+        chain.startAll();
+        SOON(chain.cli("office", "status", {"--check"}).out.startsWith("a_to_hub: retrying"), true);
+        QCOMPARE(chain.status("office", "sites", "depot")["reachable"], true);
     }
 
     void waitFollowsApplyForwardingOnAnotherSite() {
@@ -296,23 +298,25 @@ private slots:
         QVERIFY(chain.caughtUp());
     }
 
-    void oneOfManySitesListensToTheOthersOnlyWhenAsked() {
+    void statusIsSentOnlyWhenAskedFor() {
         const NatsServer bus("trace: true");
-        Chain chain(bus.url(), "node.idle = { site = '{member}', members = ['1', '2', '3', '4', '5', '6'] }");
+        Chain chain(bus.url());
         chain.startAll();
-        const auto hasStoppedListening = [&](const QString& site) {
-            // Newer servers name a client only in the line of its CONNECT.
-            return bus.log().contains(
-                QRegularExpression("(cid:\\d+ ).*CONNECT.*redoweave " + site + "(?s:.*?)\\1.*\\[UNSUB"));
-        };
-        QTRY_VERIFY_WITH_TIMEOUT(hasStoppedListening("shop") && hasStoppedListening("office"), patience);
         SOON(contents(chain.target()), contents(chain.source()));
-        chain.kill("depot");
-
-        QCOMPARE(chain.cli("shop", "disable", {"put"}).status, 0);
-        QCOMPARE(chain.condition("shop", "applies", "put"), "disabled");
+        QVERIFY(!bus.log().contains("PUB redoweave.t.call."));
         QCOMPARE(chain.condition("office", "captures", "mine"), "running");
-        SOON(chain.condition("office", "propagations", "hub_to_b"), "retrying site_silent");
+        QVERIFY(bus.log().contains("PUB redoweave.t.call.shop.office"));
+    }
+
+    void aBusWithRoomForJustItsStreamsIsEnoughForARestart() {
+        const NatsServer bus("jetstream { store_dir: store, max_file_store: 64MB }");
+        Chain chain(bus.url());
+        chain.startAll();
+        QVERIFY(chain.caughtUp());
+        chain.kill("office");
+        runSql(chain.source(), "UPDATE t SET v = 0");
+        chain.start("office");
+        QVERIFY(chain.caughtUp());
     }
 
     void aSplitBehindARelayFreesTheOriginsQueue() {

@@ -56,7 +56,7 @@ private slots:
 
     void asksEverySiteOnTheWay() {
         const NatsServer bus;
-        Sites sites("shop office", "bus.url = '" + bus.url() +
+        Sites sites("shop office", "bus.operators = ['shop', 'office']\nbus.url = '" + bus.url() +
                                        "'\nnode.a = { sqlite = 'a.db', site = 'shop' }\ncapture.mine.node = 'a'\n"
                                        "node.b = { sqlite = 'b.db', site = 'office' }\napply.put.node = 'b'\n"
                                        "propagation.wire = { from = 'a', to = 'b' }\n");

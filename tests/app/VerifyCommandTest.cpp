@@ -34,7 +34,7 @@ private slots:
 
     void aFindingAtOneSiteShowsAtTheOther() {
         NatsServer bus;
-        Sites sites("shop office", "format = 1\nbus.url = '" + bus.url() + "'\n" +
+        Sites sites("shop office", "bus.operators = ['shop']\nbus.url = '" + bus.url() + "'\n" +
                                        "node.a = { sqlite = 'a.db', site = 'shop' }\ncapture.mine.node = 'a'\n"
                                        "node.b = { sqlite = 'b.db', site = 'office' }\n"
                                        "apply.put = { node = 'b', verify_every = '1s', instantiate = 'none' }\n"

@@ -35,7 +35,7 @@ std::string shops(const std::string& more = {}) {
 
 std::string onSites(const std::string& url) {
     return shops("node.centre.site = 'office'\nnode.shop.site = '{member}'\nbus = { url = '" + url +
-                 "', name = 'shops' }\n");
+                 "', name = 'shops', operators = ['office'] }\n");
 }
 
 const Scene& sceneOf(const Desk& desk) {
@@ -86,6 +86,7 @@ private slots:
     void theTemplateIsAGroupThatOneFileFillsIn();
     void theLayoutKeepsASitesNodesInAFrameOfTheirOwn();
     void sitesAndTheBusAreSetInTheInspector();
+    void sitesAreEnrolledFromTheirPage();
     void oneWindowWatchesAndSteersOtherSites();
 };
 
@@ -229,6 +230,21 @@ void FleetTest::sitesAndTheBusAreSetInTheInspector() {
     QCOMPARE(desk.topology().propagations.front().bus->url, "nats://127.0.0.1:2");
     desk.type("shop_to_relay.bus.url", "\b");
     QVERIFY(!desk.topology().propagations.front().bus);
+}
+
+void FleetTest::sitesAreEnrolledFromTheirPage() {
+    Desk desk;
+    desk.openText(onSites("tls://127.0.0.1:1"));
+    desk.show("shop", "site");
+    desk.press("Enroll sites…");
+    desk.find<QComboBox>("enrollScope").setCurrentText("Only {member}");
+    desk.press("Enroll");
+    SOON(desk.visibleText().contains("Enrolled: north"), true);
+    QVERIFY(exists(desk.folder / "fleet/south/site.key") && !exists(desk.folder / "fleet/office"));
+    desk.find<QComboBox>("enrollScope").setCurrentText("All new sites");
+    desk.press("Enroll");
+    SOON(desk.visibleText().contains("Enrolled: office."), true);
+    QVERIFY(desk.visibleText().contains("nats.conf has changed"));
 }
 
 void FleetTest::oneWindowWatchesAndSteersOtherSites() {

@@ -1,3 +1,4 @@
+#include "engine/topology/Units.h"
 #include "ui/inspector/Form.h"
 
 #include "engine/topology/Sites.h"
@@ -295,6 +296,13 @@ void Form::addReference(const QString& label, const FormField<std::string>& fiel
 
 void Form::addSize(const QString& label, const FormField<std::uint64_t>& field, const QString& help) {
     addAmount(label, field, {{"KB", 1U << 10U}, {"MB", 1U << 20U}, {"GB", 1U << 30U}}, help, {});
+}
+
+void Form::addRate(const QString& label, const FormField<std::uint64_t>& field, const QString& help) {
+    const auto usable = [](std::uint64_t rate) { return rate == 0 ? rate : std::max(rate, lowestRate); };
+    addAmount(label, field.as<std::uint64_t>(std::identity(), usable),
+              {{"kbit/s", 125}, {"KB/s", 1U << 10U}, {"Mbit/s", 125'000}, {"MB/s", 1U << 20U}}, help,
+              Text::tr("No limit"));
 }
 
 void Form::addDuration(const QString& label, const FormField<Duration>& field, const QString& help,

@@ -72,6 +72,8 @@ public:
     void addReference(const QString& label, const FormField<std::string>& field, const std::vector<std::string>& names,
                       const std::string& implied = {}, QWidget* companion = nullptr);
     void addSize(const QString& label, const FormField<std::uint64_t>& field, const QString& help);
+    /// Bytes a second, where 0 stands for no limit.
+    void addRate(const QString& label, const FormField<std::uint64_t>& field, const QString& help);
     /// In these two, `zero` is the text shown in place of 0.
     void addDuration(const QString& label, const FormField<Duration>& field, const QString& help,
                      const QString& zero = {});

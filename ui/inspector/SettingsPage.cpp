@@ -170,7 +170,7 @@ void addNodeSettings(Form& form, const std::string& node) {
     addSite(form, node);
     addMembers(form, node);
     addNote(form, place);
-    addTasks(form, node, {"bypass", "retire"});
+    addTasks(form, node, {"bypass", "retire", "enroll"});
     for (const std::string& capture : namesOn(topology.captures, node)) {
         addCapture(form, capture, node);
     }
@@ -246,6 +246,8 @@ void addWireSettings(Form& form, const std::string& propagation) {
     addNote(form, place);
     form.addFlag(Text::tr("On at the first start"), place.field("enabled", &PropagationSpec::enabled),
                  Text::tr("After the first start, the switch on the wire is remembered instead."));
+    form.addRate(Text::tr("Rate limit"), orAbsent(place.field("max_rate", &PropagationSpec::maxRate)),
+                 Text::tr("The most that it sends. Between sites, compressed bytes count. Enter 0 for no limit."));
     form.addHeading(Text::tr("Warn above"));
     const QString help =
         Text::tr("Beyond this the wire shows a warning, and beyond twice this an error. Enter 0 for no limit.");

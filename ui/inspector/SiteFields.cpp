@@ -81,7 +81,14 @@ void addSites(Form& form) {
         for (const QString& site : writtenSites(form.topology())) {
             section.addReading(site, [&form, site] { return siteText(form.workspace(), site.toStdString()); });
         }
-        addBus(section, {{}, "bus", [](Topology& topology) { return &topology.bus; }}, Text::tr("No bus"));
+        const SpecPath<std::optional<BusSpec>> bus{{}, "bus", [](Topology& topology) { return &topology.bus; }};
+        addBus(section, bus, Text::tr("No bus"));
+        if (form.topology().bus) {
+            section.addNames(Text::tr("Operators"), busField(bus, "operators", &BusSpec::operators),
+                             {Text::tr("None"),
+                              Text::tr("The sites that may command the others, read their rows and deploy."),
+                              [&form] { return toQtList(sitesOf(form.topology())); }});
+        }
     });
 }
 

@@ -1,8 +1,10 @@
 #include "ui/inspector/Tasks.h"
 
 #include "engine/spi/Backend.h"
+#include "engine/topology/Sites.h"
 #include "ui/document/Bypass.h"
 #include "ui/features/cutover/CutOverForm.h"
+#include "ui/features/enroll/EnrollForm.h"
 #include "ui/features/messages/SendForm.h"
 #include "ui/features/retire/RetireForm.h"
 #include "ui/session/Workspace.h"
@@ -107,6 +109,16 @@ std::vector<Task> tasks() {
          },
          [](Workspace& workspace, const std::string& element, QWidget* parent) {
              (new RetireForm(workspace, element, parent->window()))->show();
+         }},
+        {"enroll", Text::tr("Enroll sites…"), "Ctrl+Shift+N",
+         Text::tr("Makes the bus's configuration, and an identity and a folder for each site."),
+         [](const Workspace& workspace, const std::string& element) {
+             const NodeSpec* node = named(workspace.topology().nodes, element);
+             return (element.empty() || (node != nullptr && !node->site.empty())) &&
+                    spansMachines(workspace.topology());
+         },
+         [](Workspace& workspace, const std::string& element, QWidget* parent) {
+             (new EnrollForm(workspace, element, parent->window()))->show();
          }},
         {"compare", Text::tr("Compare with the origins"), "Ctrl+Shift+C",
          Text::tr("Finds the rows here that differ from what the rules should have delivered."),

@@ -4,6 +4,7 @@
 #include "engine/base/notices/Servers.h"
 #include "engine/base/notices/Sites.h"
 #include "engine/features/retire/Retirement.h"
+#include "engine/runtime/enroll/Enrollment.h"
 #include "engine/runtime/wiring/RunningTopology.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/StateFolder.h"
@@ -62,7 +63,7 @@ std::optional<Retirement::RetireReport> drain(Retirement& retirement, Client& en
     }
 }
 
-Exit release(const Arguments& arguments, const Retirement& retirement, Client& engine) {
+Exit release(const Arguments& arguments, const Topology& before, const Retirement& retirement, Client& engine) {
     const Time start = Clock::system().now();
     const Retirement::RetireReport report = retirement.release(engine);
     say(fmt::format("Retired {}.", arguments.node));
@@ -78,6 +79,9 @@ Exit release(const Arguments& arguments, const Retirement& retirement, Client& e
     }
     for (const auto& [capture, applies] : retirement.routesThrough()) {
         say(fmt::format("{} no longer reaches {}.", capture, joined({applies.begin(), applies.end()})));
+    }
+    for (const Notice& notice : revokeRetiredSites(before)) {
+        notices::siteRevoked.matches(notice) ? say(worded(notice)) : complain("warning: " + worded(notice));
     }
     Exit exit = Exit::Done;
     for (const auto& [site, notice] : report.sites) {
@@ -119,7 +123,7 @@ Exit retire(const Arguments& arguments, const Topology& /*expanded*/) {
             return Exit::Problem;
         }
     }
-    return release(arguments, retirement, *engine);
+    return release(arguments, topology, retirement, *engine);
 }
 
 const Subcommand subcommand({170, "retire", "Drain a node, take it out of the file, and release what is held for it",

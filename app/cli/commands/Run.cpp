@@ -20,7 +20,7 @@ struct Arguments : FileArgument {
         option::site(site),
         {"--once", &once, "End when caught up, or when an error blocks the rest"},
         option::discard(discard),
-        {"--accept-deploy", &acceptDeploy, "Let other sites replace the file over the bus"},
+        {"--accept-deploy", &acceptDeploy, "Let operators replace the file over the bus"},
         {"--metrics", &metrics, "Serve Prometheus metrics, on loopback unless an address is given", "[ADDRESS:]PORT"}};
 };
 
@@ -69,9 +69,9 @@ Exit run(const Arguments& arguments) {
     }
     std::optional<MetricsServer> metrics;
     if (!arguments.metrics.empty()) {
-        metrics.emplace(arguments.metrics);
+        metrics.emplace(arguments.metrics, topology->file);
     }
-    const SnapshotScope scope = metrics || arguments.once ? SnapshotScope::AllSites : SnapshotScope::OwnSite;
+    const SnapshotScope scope = arguments.once ? SnapshotScope::AllSites : SnapshotScope::OwnSite;
     auto engine = hostEngine(*topology, {arguments.site, arguments.acceptDeploy, arguments.discard, scope});
     requestStopOnSignal();
     EventPrinter printer;
@@ -79,11 +79,11 @@ Exit run(const Arguments& arguments) {
         return runOnce(arguments, *engine, printer);
     }
     say("Running " + arguments.file + ". Press Ctrl+C to stop.");
-    for (; !stopRequested(); std::this_thread::sleep_for(100ms)) {
-        Snapshot snapshot = engine->snapshot();
-        printer.follow(snapshot);
-        if (metrics) {
-            metrics->show(std::move(snapshot));
+    // A centre's snapshot takes long, so it is taken less often.
+    for (Steady::time_point due; !stopRequested(); std::this_thread::sleep_for(100ms)) {
+        if (const Steady::time_point start = Steady::now(); start >= due) {
+            printer.follow(engine->snapshot());
+            due = start + std::min<Steady::duration>(200 * (Steady::now() - start), 1s);
         }
     }
     printer.follow(engine->snapshot());

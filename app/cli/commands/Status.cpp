@@ -3,6 +3,7 @@
 #include "app/cli/output/Json.h"
 #include "app/cli/output/Report.h"
 #include "engine/runtime/wiring/RunningTopology.h"
+#include "engine/topology/Sites.h"
 
 #include <algorithm>
 #include <cmath>
@@ -232,6 +233,11 @@ Exit status(const Arguments& arguments, const Topology& topology) {
     const Groups groups = arguments.members ? Groups() : topology.groups;
     sayTables(digestOf(snapshot, groups), groups);
     sayForecasts(soonestOfEach(groups, forecasts), groups);
+    const auto isLocal = [&](const auto& site) { return site.second.local && !isOperator(topology, site.first); };
+    if (std::ranges::any_of(snapshot.sites, isLocal) && snapshot.sites.size() < sitesOf(topology).size()) {
+        say("");
+        say("This site is no operator, so it shows only the sites that it exchanges changes with.");
+    }
     for (const std::string& trouble : troublesIn(withTroublesFolded(snapshot, groups))) {
         say("");
         say(trouble);

@@ -2,6 +2,7 @@
 
 #include "engine/api/Snapshot.h"
 
+#include <filesystem>
 #include <memory>
 
 namespace redoweave::cli {
@@ -9,14 +10,13 @@ namespace redoweave::cli {
 /// A snapshot in Prometheus's text format.
 std::string metricsOf(const Snapshot& snapshot);
 
-/// Serves the snapshot last given to show() at /metrics over HTTP, on threads of its own. show() is thread-safe.
+/// Serves an engine's metrics at /metrics over HTTP, on threads of its own. It takes a snapshot for each request, so
+/// that other sites are asked for their status only then.
 class MetricsServer {
 public:
     /// Listens at `place`, which is "[ADDRESS:]PORT". The default address is loopback. Throws Error.
-    explicit MetricsServer(const std::string& place);
+    MetricsServer(const std::string& place, std::filesystem::path topologyFile);
     ~MetricsServer();
-
-    void show(Snapshot snapshot);
 
 private:
     struct Parts;

@@ -23,10 +23,15 @@ std::string lineOf(const std::string& element, const Condition& condition) {
 }
 
 template <typename Status>
-void addTroubles(std::vector<std::string>& lines, const std::map<std::string, Status>& statuses) {
+void addTroubles(std::vector<std::string>& lines, const std::map<std::string, Status>& statuses,
+                 const Snapshot& snapshot) {
+    // A site that is out of reach has one line for all its elements. A link may also hear nothing from one that is not.
+    const auto hasOwnLine = [&](const Notice& notice) {
+        const auto site = notice.arguments.empty() ? snapshot.sites.end() : snapshot.sites.find(notice.arguments[0]);
+        return notices::siteSilent.matches(notice) && site != snapshot.sites.end() && site->second.trouble;
+    };
     for (const auto& [name, status] : statuses) {
-        // A silent site has one line for all its elements.
-        if (status.condition.notice && !notices::siteSilent.matches(*status.condition.notice)) {
+        if (status.condition.notice && !hasOwnLine(*status.condition.notice)) {
             lines.push_back(lineOf(name, status.condition));
         }
     }
@@ -54,10 +59,10 @@ std::vector<std::string> troublesIn(const Snapshot& snapshot) {
     for (const Notice& alert : snapshot.alerts) {
         lines.push_back(lineOf(alert.element, std::nullopt, alert));
     }
-    addTroubles(lines, snapshot.captures);
-    addTroubles(lines, snapshot.propagations);
-    addTroubles(lines, snapshot.applies);
-    addTroubles(lines, snapshot.clients);
+    addTroubles(lines, snapshot.captures, snapshot);
+    addTroubles(lines, snapshot.propagations, snapshot);
+    addTroubles(lines, snapshot.applies, snapshot);
+    addTroubles(lines, snapshot.clients, snapshot);
     for (const auto& [name, apply] : snapshot.applies) {
         for (const auto& [node, origin] : apply.origins) {
             if (origin.condition.notice && origin.condition.notice != apply.condition.notice) {

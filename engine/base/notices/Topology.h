@@ -49,6 +49,9 @@ inline const NoticeKind textExpected{"text_expected", Nature::Input,
 inline const NoticeKind sizeExpected{
     "size_expected", Nature::Input, QT_TRANSLATE_NOOP("Engine", "\"%1\" takes a size, not %2."),
     QT_TRANSLATE_NOOP("Engine", "Write a number and B, KB, MB, GB or TB in quotes, as in \"64MB\".")};
+inline const NoticeKind rateExpected{
+    "rate_expected", Nature::Input, QT_TRANSLATE_NOOP("Engine", "\"%1\" takes a rate of 8kbit/s or more, not %2."),
+    QT_TRANSLATE_NOOP("Engine", "Write it in quotes, as in \"100KB/s\" or \"512kbit/s\".")};
 inline const NoticeKind durationExpected{
     "duration_expected", Nature::Input, QT_TRANSLATE_NOOP("Engine", "\"%1\" takes a duration, not %2."),
     QT_TRANSLATE_NOOP("Engine", "Write a number and ms, s, m, h or d in quotes, as in \"15m\".")};

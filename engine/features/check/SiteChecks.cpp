@@ -28,10 +28,19 @@ void checkBus(const BusSpec& bus, const Location& place, Problems& found) {
 void checkSites(const Topology& topology, Problems& found) {
     if (topology.bus) {
         checkBus(*topology.bus, {{}, "bus"}, found);
+        const std::vector<std::string> sites = sitesOf(topology);
+        for (const std::string& site : topology.bus->operators) {
+            if (!contains(sites, site)) {
+                Location{{}, "bus"}.report(notices::operatorUnknown(site, choicesFor(site, sites)), found);
+            }
+        }
     }
     for (const PropagationSpec& propagation : topology.propagations) {
         if (propagation.bus) {
             checkBus(*propagation.bus, {propagation.name, "bus"}, found);
+            if (!propagation.bus->operators.empty()) {
+                Location{propagation.name, "bus"}.report(notices::operatorsOfWire(), found);
+            }
         }
     }
     for (const NodeSpec& node : topology.nodes) {

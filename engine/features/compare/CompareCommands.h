@@ -81,8 +81,11 @@ struct ConsultCapture {
     std::uint64_t step = 0;   ///< Numbers the job's requests from 1. 0 ends the job.
     std::string question;     ///< The encoded request, in hexadecimal. Needed only in a step's first call.
     std::uint64_t offset = 0; ///< Of the wanted piece within the reply.
+    /// Set by the site that receives it from one that is no operator. The job then shows only what reaches that site.
+    std::optional<std::string> limitedTo;
 
-    static constexpr CommandSpec spec{"ConsultCapture", 27, 15, {RunsAt::Element, Effect::UsesState}};
+    static constexpr CommandSpec spec{
+        "ConsultCapture", 27, 15, {.runsAt = RunsAt::Element, .effect = Effect::UsesState, .servesReplication = true}};
     static constexpr auto subject = &ConsultCapture::capture;
     void fields(auto& field) {
         field("capture", capture, Holds::Name)("job", job)("step", step)("question", question)("offset", offset);

@@ -75,7 +75,7 @@ CaptureAnswer CompareService::execute(const command::ConsultCapture& command) {
         !worker && command.step == 1 && capture != m_captures.end()) {
         comparing::Pacer& pacer = m_pacers.try_emplace(command.capture, m_clock).first->second;
         worker = m_workers[command.job] =
-            std::make_shared<comparing::CompareWorker>(m_topology, capture->second, pacer, command.job);
+            std::make_shared<comparing::CompareWorker>(m_topology, capture->second, pacer, command);
     }
     lock.unlock();
     return worker ? worker->consult(command) : throw Error(notices::comparisonEnded());

@@ -1,13 +1,14 @@
 #include "engine/features/compare/CompareWorker.h"
 
 #include "engine/base/notices/Replication.h"
+#include "engine/base/notices/Sites.h"
 #include "engine/features/compare/ContentionGuard.h"
-#include "engine/features/compare/DerivedTable.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/ValueText.h"
 #include "engine/spi/DatabaseSummary.h"
 #include "engine/spi/Inspector.h"
 #include "engine/spi/TargetReader.h"
+#include "engine/topology/Sites.h"
 
 #include <algorithm>
 
@@ -37,9 +38,16 @@ OriginTable described(TableSummary summary) {
 
 } // namespace
 
-CompareWorker::CompareWorker(Topology topology, Capture& capture, Pacer& pacer, std::uint64_t job)
+CompareWorker::CompareWorker(Topology topology, Capture& capture, Pacer& pacer, const command::ConsultCapture& first)
     : m_topology(std::move(topology)), m_capture(capture), m_pacer(pacer),
-      m_node(capture.lane().config().stream.origin), m_archiveUser('\0' + std::to_string(job)) {
+      m_node(capture.lane().config().stream.origin), m_limitedTo(first.limitedTo),
+      m_archiveUser('\0' + std::to_string(first.job)) {
+    m_routes = allWhere(routesOf(m_topology), [&](const Route& route) {
+        return route.capture == capture.name() && (!m_limitedTo || siteOf(m_topology, route.apply) == *m_limitedTo);
+    });
+    if (m_limitedTo && m_routes.empty()) {
+        throw Error(notices::notOperator(*m_limitedTo));
+    }
     m_capture.lane().keepArchiveFor(m_archiveUser, true);
 }
 
@@ -53,6 +61,9 @@ CompareWorker::~CompareWorker() {
 
 CaptureAnswer CompareWorker::consult(const command::ConsultCapture& command) {
     const std::scoped_lock lock(m_mutex);
+    if (command.limitedTo && command.limitedTo != m_limitedTo) {
+        throw Error(notices::notOperator(*command.limitedTo));
+    }
     m_lease.renew();
     if (command.step == m_step + 1 && (!m_answer.valid() || m_answer.wait_for(0s) == std::future_status::ready)) {
         m_permille = 0;
@@ -96,6 +107,9 @@ Description CompareWorker::answer(const Describe& request) {
     const std::unique_ptr<TargetReader> reader =
         apply != nullptr ? readerOf(m_topology, *apply, [this] { m_lease.check(); }) : nullptr;
     for (TableSummary& table : probe(m_topology, *named(m_topology.nodes, m_node)).tables) {
+        if (m_limitedTo && derivedFrom(table.shape).empty()) {
+            continue;
+        }
         OriginTable& added = description.tables.emplace_back(described(std::move(table)));
         for (const auto& filler : reader ? reader->ownersOf(added.shape) : std::vector<TargetReader::TableOwner>()) {
             added.appliedFrom.insert(filler.origin);
@@ -109,7 +123,27 @@ Description CompareWorker::answer(const Describe& request) {
     for (const ErrorEntry& error : reader ? reader->applyState().errors : std::vector<ErrorEntry>()) {
         description.failed.insert(error.stream.id);
     }
+    m_described = description.tables;
     return description;
+}
+
+std::vector<DerivedTable> CompareWorker::derivedFrom(const TableShape& table) const {
+    std::vector<DerivedTable> all;
+    for (const Route& route : m_routes) {
+        appendAll(all, derive(rulesTo(m_topology, route), m_node, table));
+    }
+    return all;
+}
+
+/// Which rows lie in a range tells the values of its column, so a limited job may use only a column that it gets.
+bool CompareWorker::mayTestRange(const std::string& table, const KeyRange& range) const {
+    return !m_limitedTo || std::ranges::any_of(m_described, [&](const OriginTable& origin) {
+        const auto carriesIt = [&](const DerivedTable& derived) {
+            return contains(derived.intact, origin.shape.key().front());
+        };
+        return origin.shape.name() == table && !origin.seekable.empty() && origin.seekable == range.column &&
+               std::ranges::all_of(derivedFrom(origin.shape), carriesIt);
+    });
 }
 
 void CompareWorker::borrow(Capture::ReadRequest readRequest) {
@@ -143,10 +177,8 @@ ChangeSink& CompareWorker::filterChain(bool queued) {
 }
 
 ScanResult CompareWorker::answer(const Scan& request) {
-    const std::vector<Route> routes = routesOf(m_topology);
-    const auto route = std::ranges::find_if(
-        routes, [&](const Route& each) { return each.capture == m_capture.name() && each.apply == request.apply; });
-    if (route == routes.end()) {
+    const Route* route = firstWhere(m_routes, [&](const Route& each) { return each.apply == request.apply; });
+    if (route == nullptr) {
         throw Error(notices::comparisonEnded());
     }
     m_rules = rulesTo(m_topology, *route);
@@ -177,7 +209,9 @@ ScanResult CompareWorker::answer(const Scan& request) {
                 contention.check();
             }
         };
-        copy(request.originTables, sink, observer, KeyRanges(request.ranges.begin(), request.ranges.end()));
+        KeyRanges ranges(request.ranges.begin(), request.ranges.end());
+        std::erase_if(ranges, [&](const auto& range) { return !mayTestRange(range.first, range.second); });
+        copy(request.originTables, sink, observer, ranges);
         sink.end();
     };
     borrow({!request.asOf, sink, [this] { m_lease.check(); }, read});
@@ -223,6 +257,9 @@ void CompareWorker::replay(Scn after, Scn through, const std::vector<std::string
 }
 
 std::set<std::size_t> CompareWorker::answer(const NoteInFlight& request) {
+    if (request.tables && m_limitedTo) { // This would bypass the rules on the way.
+        throw Error(notices::notOperator(*m_limitedTo));
+    }
     if (request.tables) {
         m_rules = {rulesOf(m_topology, m_capture.name(), named(m_topology.captures, m_capture.name())->rules)};
         m_checksums.emplace(*request.tables, *named(m_topology.nodes, m_node));

@@ -3,6 +3,7 @@
 #include "engine/capture/Capture.h"
 #include "engine/features/compare/ChecksumSink.h"
 #include "engine/features/compare/CompareCommands.h"
+#include "engine/features/compare/DerivedTable.h"
 #include "engine/features/compare/Lease.h"
 #include "engine/features/compare/Pacer.h"
 
@@ -15,8 +16,9 @@ namespace redoweave::comparing {
 /// kept, so that a command may be repeated. The capture must outlive the worker. Thread-safe.
 class CompareWorker {
 public:
-    /// `pacer` is shared by all verifications that read this capture, and must also outlive the worker.
-    CompareWorker(Topology topology, Capture& capture, Pacer& pacer, std::uint64_t job);
+    /// `pacer` is shared by all verifications that read this capture, and must also outlive the worker. Throws
+    /// Error if the job's `first` command is limited to a site that the capture does not reach.
+    CompareWorker(Topology topology, Capture& capture, Pacer& pacer, const command::ConsultCapture& first);
     ~CompareWorker();
 
     /// Starts or polls a request. Until the reply is ready, its `size` is the progress in thousandths. Throws Error.
@@ -35,12 +37,18 @@ private:
     void replay(Scn after, Scn through, const std::vector<std::string>& untrackedNodes);
     void borrow(Capture::ReadRequest readRequest);
     ChecksumSink& checksums();
+    /// What the rules make of a table on each of m_routes.
+    [[nodiscard]] std::vector<DerivedTable> derivedFrom(const TableShape& table) const;
+    [[nodiscard]] bool mayTestRange(const std::string& table, const KeyRange& range) const;
 
     Topology m_topology;
     Capture& m_capture;
     Pacer& m_pacer;
     std::optional<std::uint64_t> m_backgroundPatience; ///< As in Describe.
     std::string m_node;
+    std::optional<std::string> m_limitedTo; ///< As in command::ConsultCapture.
+    std::vector<Route> m_routes;            ///< Those of the capture that the job may follow.
+    std::vector<OriginTable> m_described;
     std::string m_archiveUser;
     Lease m_lease;
     std::atomic<std::uint64_t> m_permille = 0;

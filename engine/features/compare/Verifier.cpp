@@ -85,6 +85,7 @@ void Verifier::adopt() {
         entry.lastAttempt = now();
         entry.recheckDelay = firstRecheckDelay;
     }
+    m_changed.notify_all();
 }
 
 void Verifier::start(Consult consult) {
@@ -152,6 +153,7 @@ void Verifier::publish(const std::string& name, std::unique_lock<std::mutex>& lo
 void Verifier::run() {
     std::unique_lock lock(m_mutex);
     while (!m_changed.wait_for(lock, pollPeriod, [this] { return m_stopping.load(); })) {
+        m_changed.wait(lock, [this] { return m_stopping || !m_entries.empty(); });
         while (m_pauses == 0 && !m_stopping && !m_pacer.isResting()) {
             const std::optional<std::string> name = choose();
             if (!name) {

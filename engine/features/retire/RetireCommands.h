@@ -13,7 +13,10 @@ struct Drain {
     std::string node;
 
     static constexpr CommandSpec spec{
-        "Drain", 21, 11, {.runsAt = RunsAt::Site, .effect = Effect::UsesState, .needsRunning = true}};
+        "Drain",
+        21,
+        11,
+        {.runsAt = RunsAt::Site, .effect = Effect::UsesState, .needsRunning = true, .servesReplication = true}};
     static constexpr auto subject = &Drain::site;
     void fields(auto& field) { field("site", site)("node", node, Holds::Name); }
     std::vector<Undelivered> run(FeatureContext& engine) const;

@@ -24,19 +24,27 @@ namespace command {
 
 /// Marks all that has been committed so far. Answers with a barrier number, valid only in this run of the engine.
 struct PlaceBarrier {
-    static constexpr CommandSpec spec{
-        "PlaceBarrier", 1, 1, {.runsAt = RunsAt::Here, .effect = Effect::Reads, .timeout = std::chrono::seconds(10)}};
+    static constexpr CommandSpec spec{"PlaceBarrier",
+                                      1,
+                                      1,
+                                      {.runsAt = RunsAt::Here,
+                                       .effect = Effect::Reads,
+                                       .timeout = std::chrono::seconds(10),
+                                       .servesReplication = true}};
     static std::uint64_t run(EngineCore& engine);
 };
 
 struct CheckBarrier {
     std::uint64_t barrier = 0;
 
-    static constexpr CommandSpec spec{
-        "CheckBarrier",
-        2,
-        2,
-        {.runsAt = RunsAt::Here, .effect = Effect::Reads, .boundToRun = true, .timeout = std::chrono::seconds(10)}};
+    static constexpr CommandSpec spec{"CheckBarrier",
+                                      2,
+                                      2,
+                                      {.runsAt = RunsAt::Here,
+                                       .effect = Effect::Reads,
+                                       .boundToRun = true,
+                                       .timeout = std::chrono::seconds(10),
+                                       .servesReplication = true}};
     void fields(auto& field) { field("barrier", barrier); }
     BarrierState run(EngineCore& engine) const;
 };

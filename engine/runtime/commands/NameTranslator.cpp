@@ -23,12 +23,12 @@ namespace {
 std::vector<std::size_t> namesAmongArguments(const Notice& notice) {
     using namespace notices;
     const auto isOneOf = [&](const auto&... kinds) { return (kinds.matches(notice) || ...); };
-    if (isOneOf(queueFull, nothingHeld, streamReplaced, streamWentBack, targetBehind, scheduleOff, awaitsCapture,
-                awaitsOrigin, copyAdvised, payloadRefused, enqueueRefused, unknownDirectory, outboxStranded,
-                messagesReplaced, messagesGone, rewindOutOfRange, mailboxLost, sitesDisagree, onOtherSite, holdEnded,
-                stalenessAlert, membersAway, nothingToCompare, comparisonOvertaken, comparisonKeptWaiting,
-                repairUnderWay, verificationGaveWay, rowsWithheld, columnInDoubt, tableInDoubt, ruleLostTable,
-                ruleLostColumn, holdsTable, holdsRows, holdsValues, holdsOldTypes)) {
+    if (isOneOf(queueFull, nothingHeld, streamReplaced, streamOfAnother, streamWentBack, targetBehind, scheduleOff,
+                awaitsCapture, awaitsOrigin, copyAdvised, payloadRefused, enqueueRefused, unknownDirectory,
+                outboxStranded, messagesReplaced, messagesGone, rewindOutOfRange, mailboxLost, sitesDisagree,
+                onOtherSite, holdEnded, stalenessAlert, membersAway, nothingToCompare, comparisonOvertaken,
+                comparisonKeptWaiting, repairUnderWay, verificationGaveWay, rowsWithheld, columnInDoubt, tableInDoubt,
+                ruleLostTable, ruleLostColumn, holdsTable, holdsRows, holdsValues, holdsOldTypes)) {
         return {0};
     }
     if (isOneOf(noSuchSwitch, noSuchApply, noSuchCapture, noSuchQueue, noSuchClient, noSuchPropagation, noSuchStream,

@@ -20,22 +20,6 @@
 namespace redoweave {
 namespace {
 
-/// The buses of a site's links, or else the topology's default bus.
-std::vector<BusSpec> busesOf(const Topology& topology, const std::string& site) {
-    std::vector<BusSpec> buses;
-    for (const PropagationSpec& spec : topology.propagations) {
-        const BusSpec* bus = busOf(topology, spec);
-        if (bus != nullptr && (siteOf(topology, spec.from) == site || siteOf(topology, spec.to) == site) &&
-            std::ranges::none_of(buses, [&](const BusSpec& known) { return known.url == bus->url; })) {
-            buses.push_back(resolved(topology, *bus));
-        }
-    }
-    if (buses.empty() && topology.bus) {
-        buses.push_back(resolved(topology, *topology.bus));
-    }
-    return buses;
-}
-
 /// Whether a file can start at all. If not, a reload refuses it for that, and not for the messages it would strand.
 bool isSound(const TopologyFile& file) {
     return !hasErrors(file.problems) && !anyPreventsStart(checkStructure(file.topology));
@@ -43,177 +27,148 @@ bool isSound(const TopologyFile& file) {
 
 } // namespace
 
-FleetClient::BusEndpoint::BusEndpoint(FleetClient& fleet, const BusSpec& bus, bool relays)
-    : exchange(bus, fleet.m_options.site,
-               {[&fleet] { return fleet.beacon(); },
-                [&fleet, relays] {
-                    const std::scoped_lock lock(fleet.m_mutex);
-                    StatusPollPolicy& pollPolicy = fleet.m_peers.pollPolicy();
-                    if (relays) { // A relaying site cannot know who listens on its other buses, so it always does.
-                        pollPolicy.noteDemand(Steady::now());
-                    }
-                    return pollPolicy.shouldListen(Steady::now());
-                },
-                [&fleet](Beacon beacon, StatusExchange& heardBy) { fleet.onBeacon(std::move(beacon), heardBy); },
-                [&fleet](const std::string& sender, const Notice& notice) {
-                    const std::scoped_lock lock(fleet.m_mutex);
-                    if (notices::siteTooNew.matches(notice) && contains(fleet.m_peers.sites(), sender)) {
-                        fleet.m_peers.refuse(sender, notice);
-                    }
-                }},
-               fleet.m_unlogged),
-      responder(
-          bus, fleet.m_options.site, relays,
-          [&fleet, bus](const std::string& site, std::string_view request) { return fleet.serve(bus, site, request); },
-          fleet.m_unlogged) {}
-
-FleetClient::BusEndpoint::~BusEndpoint() {
-    exchange.stop();
-    responder.stop();
-}
-
 FleetClient::FleetClient(Engine& engine, Options options)
-    : m_engine(engine), m_options(std::move(options)), m_run(randomId()),
-      m_peers(m_options.site, Clock::system().now()) {
+    : m_engine(engine), m_options(std::move(options)),
+      m_messenger(m_options.site,
+                  {std::bind_front(&FleetClient::onReply, this), std::bind_front(&FleetClient::onRequest, this)}),
+      m_status(m_options.site, m_messenger, [this] { return m_engine.snapshot(); }) {
     adopt();
     if (m_options.running) {
         m_engine.setRelay([this](const std::string& site, const command::ConsultCapture& command) {
             return executeAt(site, command).get<CaptureAnswer>();
         });
-        m_busFollower = std::jthread(std::bind_front(&FleetClient::followBuses, this));
     }
 }
 
 FleetClient::~FleetClient() {
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_closing = true;
+    }
+    m_answered.notify_all();
+    m_engine.setRelay({}); // Comparisons say their last word to other sites, and wait for no answer.
+    m_messenger.close();
     m_crossSite.clear();
-    m_engine.setRelay({});
 }
 
 void FleetClient::adopt() {
+    const Topology topology = m_engine.topology();
+    const auto access = std::make_shared<const SiteAccess>(topology, m_engine.routes());
+    m_status.adopt(topology, access, revisionOf(m_engine.written()));
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_access = access;
+        m_topology = std::make_shared<const Topology>(topology);
+    }
+    if (m_options.running) {
+        m_messenger.adopt(access);
+    }
+}
+
+std::shared_ptr<const SiteAccess> FleetClient::access() {
     const std::scoped_lock lock(m_mutex);
-    m_topology = m_engine.topology();
-    m_revision = revisionOf(m_engine.written());
-    m_peers.adopt(m_topology);
-    m_wake.raise();
-}
-
-void FleetClient::followBuses(const std::stop_token& stop) {
-    const std::stop_callback wake(stop, [this] { m_wake.raise(); });
-    std::vector<BusSpec> buses;
-    for (bool last = false; !last; m_wake.wait(last ? 0s : 1h)) {
-        last = stop.stop_requested();
-        std::unique_lock lock(m_mutex);
-        const std::vector<BusSpec> wanted = last ? std::vector<BusSpec>() : busesOf(m_topology, m_options.site);
-        if (std::exchange(buses, wanted) == wanted) {
-            continue;
-        }
-        const BusEndpoints old = std::exchange(m_endpoints, {});
-        for (const BusSpec& bus : buses) {
-            m_endpoints.push_back(std::make_shared<BusEndpoint>(*this, bus, buses.size() > 1));
-        }
-        const BusEndpoints fresh = m_endpoints;
-        lock.unlock();
-        for (const std::shared_ptr<BusEndpoint>& endpoint : old) {
-            endpoint->responder.requestStop();
-            endpoint->exchange.stop();
-            endpoint->responder.stop();
-        }
-        for (const std::shared_ptr<BusEndpoint>& endpoint : fresh) {
-            endpoint->exchange.start();
-            endpoint->responder.start();
-        }
-    }
-}
-
-Beacon FleetClient::beacon() {
-    Beacon beacon{m_options.site, m_run, ++m_beacons, m_engine.snapshot()};
-    // The latest events are told each time, since a site may only just have begun to listen.
-    std::vector<Event> events = std::exchange(beacon.snapshot.events, {});
-    events.erase(events.begin(),
-                 events.end() - static_cast<std::ptrdiff_t>(std::min(events.size(), PeerRegistry::eventsKept)));
-    beacon.snapshot.sites[m_options.site].events = std::move(events);
-    const std::scoped_lock lock(m_mutex);
-    beacon.snapshot.sites[m_options.site].revision = m_revision;
-    return beacon;
-}
-
-void FleetClient::onBeacon(Beacon beacon, StatusExchange& heardBy) {
-    std::unique_lock lock(m_mutex);
-    if (beacon.site == m_options.site) {
-        m_duplicateHeard = beacon.run != m_run ? Steady::now() : m_duplicateHeard;
-        return;
-    }
-    const BusEndpoints others = m_endpoints;
-    const Beacon repeat = others.size() > 1 ? beacon : Beacon();
-    if (!m_peers.record(std::move(beacon), heardBy.bus())) {
-        return;
-    }
-    const std::vector<BusSpec> theirs = others.size() > 1 ? busesOf(m_topology, repeat.site) : std::vector<BusSpec>();
-    lock.unlock();
-    for (const std::shared_ptr<BusEndpoint>& endpoint : others) {
-        if (others.size() > 1 && &endpoint->exchange != &heardBy && !contains(theirs, endpoint->exchange.bus())) {
-            endpoint->exchange.repeat(repeat);
-        }
-    }
-}
-
-bool FleetClient::listen() {
-    const std::scoped_lock lock(m_mutex);
-    const auto now = Steady::now();
-    if (m_peers.pollPolicy().noteDemand(now)) {
-        for (const std::shared_ptr<BusEndpoint>& endpoint : m_endpoints) {
-            endpoint->exchange.wakeUp();
-        }
-    }
-    return !m_options.running || m_peers.pollPolicy().isCurrent(now);
+    return m_access;
 }
 
 Snapshot FleetClient::snapshot() {
-    while (!listen()) {
-        std::this_thread::sleep_for(20ms);
+    if (m_options.running) {
+        m_status.awaitCurrent();
     }
     Snapshot snapshot = m_engine.snapshot();
-    const std::scoped_lock lock(m_mutex);
-    SiteStatus& own = snapshot.sites[m_options.site] = {true, snapshot.running, snapshot.time, m_revision};
-    if (m_duplicateHeard && Steady::now() - *m_duplicateHeard < 3s) {
-        own.trouble = notices::siteRunsTwice(m_options.site);
-    }
-    for (const std::shared_ptr<BusEndpoint>& endpoint : m_endpoints) {
-        own.trouble = own.trouble ? own.trouble : endpoint->exchange.condition().notice;
-    }
-    m_peers.complete(snapshot);
+    m_status.complete(snapshot);
     return snapshot;
 }
 
-std::optional<std::string> FleetClient::serve(const BusSpec& bus, const std::string& site, std::string_view request) {
-    if (site == m_options.site) {
-        const control::ControlRequest command = control::decodeRequest(request);
-        return command && !command->route().staysOnSite
-                   ? control::encode(control::ControlReply(executeForPeer(*command)))
-                   : throw Error(notices::controlDamaged());
+void FleetClient::onReply(const std::string& from, SiteMessage message) {
+    if (message.kind == SiteMessage::Kind::Status) {
+        m_status.record(from, message);
+        return;
     }
-    {
-        const std::scoped_lock lock(m_mutex);
-        const std::vector<BusSpec> theirs = busesOf(m_topology, site);
-        if (const BusSpec* way = m_peers.busTo(site); way == nullptr || *way == bus || contains(theirs, bus)) {
-            return std::nullopt;
-        }
+    const std::scoped_lock lock(m_mutex);
+    if (const auto awaited = m_replies.find({from, message.number}); awaited != m_replies.end()) {
+        awaited->second = std::move(message.body);
+        m_answered.notify_all();
     }
-    return relay(site, request);
 }
 
-std::string FleetClient::relay(const std::string& site, std::string_view request) {
-    std::shared_ptr<BusEndpoint> way;
-    // An engine that has only just started, or has not been listening, has yet to hear the others.
-    for (int tries = 0; !way && m_options.running && (!listen() || tries < 30); ++tries) {
-        std::this_thread::sleep_for(tries > 0 ? 50ms : 0ms);
-        const std::scoped_lock lock(m_mutex);
-        for (const std::shared_ptr<BusEndpoint>& endpoint : m_endpoints) {
-            const BusSpec* bus = m_peers.busTo(site);
-            way = bus != nullptr && *bus == endpoint->exchange.bus() ? endpoint : way;
+void FleetClient::onRequest(const std::string& from, const SiteMessage& message) {
+    std::string reply;
+    try {
+        if (message.kind == SiteMessage::Kind::StatusRequest) {
+            m_status.answer(from, message);
+            return;
+        }
+        const control::ControlRequest command = control::decodeRequest(message.body);
+        if (!command || command->route().staysOnSite) {
+            throw Error(notices::controlDamaged());
+        }
+        reply = control::encode(control::ControlReply(executeFor(from, *command)));
+        if (reply.size() > Bus::longestMessage - 1024) {
+            throw Error(notices::answerTooLarge(m_options.site));
+        }
+        // A snapshot must not be older than a command that has returned.
+        if (command->route().effect == Effect::ChangesStatus || command->route().rewires()) {
+            m_status.tell(from);
+        }
+    } catch (const std::exception& exception) {
+        reply = control::encode(control::ControlReply(noticeOf(exception)));
+    }
+    m_messenger.send(from, {SiteMessage::Kind::Answer, 0, message.number, std::move(reply)});
+}
+
+Answer FleetClient::executeFor(const std::string& caller, const Command& command) {
+    const std::shared_ptr<const SiteAccess> rights = access();
+    if (rights->isOperator(caller)) {
+        return executeForPeer(command);
+    }
+    const auto* drain = command.getIf<command::Drain>();
+    const std::string drained = drain != nullptr ? rights->homeOf(drain->node) : "";
+    if (!command.route().servesReplication || !rights->sees(caller, m_options.site) ||
+        (!drained.empty() && !rights->sees(caller, drained))) {
+        throw Error(notices::notOperator(caller));
+    }
+    if (const auto* consultation = command.getIf<command::ConsultCapture>()) {
+        command::ConsultCapture limited = *consultation;
+        limited.limitedTo = caller;
+        return executeForPeer(limited);
+    }
+    Answer answer = executeForPeer(command);
+    const auto concernsCaller = [&](const Undelivered& held) {
+        return rights->sees(caller, rights->homeOf(held.from)) && rights->sees(caller, rights->homeOf(held.to));
+    };
+    return drain != nullptr ? Answer(allWhere(answer.get<std::vector<Undelivered>>(), concernsCaller)) : answer;
+}
+
+std::string FleetClient::call(const std::string& site, const Command& command) {
+    std::unique_lock lock(m_mutex);
+    const bool closing = m_closing;
+    lock.unlock();
+    const std::uint64_t run = closing ? 0 : m_status.reach(site);
+    const std::pair id(site, randomId());
+    lock.lock();
+    std::optional<std::string>& reply = m_replies[id];
+    try {
+        lock.unlock();
+        const bool sent = m_messenger.send(
+            site, {SiteMessage::Kind::Command, 0, id.second, control::encode(control::ControlRequest(command))});
+        const Steady::time_point start = Steady::now();
+        for (lock.lock(); sent && !m_answered.wait_for(lock, 500ms, [&] { return reply || m_closing; }); lock.lock()) {
+            lock.unlock();
+            m_status.requireRun(site, run);
+            // A long answer may take any time, as long as its parts keep coming.
+            if (Steady::now() - std::max(start, m_messenger.contactWith(site).heardPart) > 30s) {
+                throw Error(notices::siteDidNotAnswer(site));
+            }
+        }
+    } catch (const Error&) {
+        lock.lock();
+        if (!reply) {
+            m_replies.erase(id);
+            throw;
         }
     }
-    return way ? way->exchange.sendRequest(site, request) : throw Error(notices::siteDidNotAnswer(site));
+    std::optional<std::string> answer = std::move(m_replies.extract(id).mapped());
+    return answer ? std::move(*answer) : throw Error(notices::siteDidNotAnswer(site));
 }
 
 Answer FleetClient::executeAt(const std::string& site, const Command& command) {
@@ -224,20 +179,27 @@ Answer FleetClient::executeAt(const std::string& site, const Command& command) {
         throw Error(elementOf(command).empty() ? notices::noSiteRunning()
                                                : notices::onOtherSite(elementOf(command), site));
     }
-    control::ControlReply reply = control::decodeReply(relay(site, control::encode(control::ControlRequest(command))));
+    requireRightTo(site, command);
+    control::ControlReply reply = control::decodeReply(call(site, command));
     auto* answer = std::get_if<Answer>(&reply);
     const auto fits = [&]<typename C>(const C& /*command*/) { return answer->holds<AnswerOf<C>>(); };
     if (answer != nullptr && visitCommand<bool>(command, fits)) {
-        // A snapshot must not be older than a command that has returned, and a beacon may have crossed the reply.
-        const Time fresh = Clock::system().now() + 100ms;
-        const bool changes = command.route().effect == Effect::ChangesStatus;
-        for (int tries = 0; changes && tries < 75 && snapshot().sites[site].since < fresh; ++tries) {
-            std::this_thread::sleep_for(20ms);
-        }
         return std::move(*answer);
     }
     const Notice* failure = std::get_if<Notice>(&reply);
     throw Error(failure != nullptr ? *failure : notices::controlDamaged());
+}
+
+/// The other site decides by its own file. This only refuses early, and says why where the bus would stay silent.
+void FleetClient::requireRightTo(const std::string& site, const Command& command) {
+    const std::shared_ptr<const SiteAccess> rights = access();
+    if (!site.empty() && site != m_options.site && !rights->isOperator(m_options.site) &&
+        !(command.route().servesReplication && rights->sees(m_options.site, site))) {
+        throw Error(notices::notOperator(m_options.site));
+    }
+    if (!site.empty() && site != m_options.site && !contains(rights->sites(), site)) {
+        throw Error(notices::siteDidNotAnswer(site));
+    }
 }
 
 Answer FleetClient::executeHere(const Command& command) {
@@ -301,6 +263,14 @@ Answer FleetClient::deploy(const command::Deploy& command) {
     const std::filesystem::path file = m_engine.topology().file;
     const TopologyFile offered = parseTopology(command.text, file);
     requireStartable(checkFile(offered, m_options.site));
+    const auto hasIdentity = [](const Topology& topology) {
+        return topology.bus && !topology.bus->certificate.empty();
+    };
+    if (const Topology now = m_engine.written(); hasIdentity(now) && !hasIdentity(offered.topology) &&
+                                                 offered.topology.bus && offered.topology.bus->url == now.bus->url &&
+                                                 offered.topology.bus->credentials.empty()) {
+        throw Error(notices::deployDropsIdentity(m_options.site)); // No second deployment could reach the site.
+    }
     if (!command.discard) {
         m_engine.refuseToStrand(offered.topology);
     }
@@ -314,32 +284,42 @@ Answer FleetClient::deploy(const command::Deploy& command) {
     }
 }
 
-/// Runs a command here and at each reachable site that has an apply or a client.
+/// Runs a command here and at each reachable site that has an apply or a client. A site that is no operator has only
+/// its own errors, and is refused where an empty list would hide those of another.
 std::vector<QueuedError> FleetClient::gatherErrors(const Command& command) {
     const Snapshot now = snapshot();
-    const Topology topology = m_engine.topology();
+    const std::shared_ptr<const SiteAccess> rights = access();
     std::set<std::string> sites{m_options.site};
+    bool elsewhere = false;
     const auto addSitesOf = [&](const auto& statuses) {
         for (const auto& [name, status] : statuses) {
-            sites.insert(siteOf(topology, name));
+            if (rights->isOperator(m_options.site)) {
+                sites.insert(rights->homeOf(name));
+            }
+            elsewhere = elsewhere || (status.errors > 0 && rights->homeOf(name) != m_options.site);
         }
     };
     addSitesOf(now.applies);
     addSitesOf(now.clients);
     std::vector<QueuedError> all;
     for (const std::string& site : sites) {
-        if (site == m_options.site || now.sites.at(site).reachable) {
+        if (site == m_options.site || entryOrDefault(now.sites, site).reachable) {
             std::ranges::copy(executeAt(site, command).get<std::vector<QueuedError>>(), std::back_inserter(all));
         }
     }
-    return all;
+    return all.empty() && elsewhere && !rights->isOperator(m_options.site) && command.route().effect == Effect::Reads
+               ? throw Error(notices::notOperator(m_options.site))
+               : all;
 }
 
 Answer FleetClient::execute(const Command& command) {
     if (command.route().runsAt == RunsAt::ErrorOrAll && elementOf(command).empty()) {
         return Answer(gatherErrors(command));
     }
-    const Topology topology = m_engine.topology();
+    std::unique_lock lock(m_mutex);
+    const std::shared_ptr<const Topology> kept = m_topology;
+    lock.unlock();
+    const Topology& topology = *kept;
     Answer answer;
     if (executeForMembers(*this, topology.groups, command)) {
         return answer;
@@ -352,7 +332,12 @@ Answer FleetClient::execute(const Command& command) {
         }
     }
     std::optional<Notice> failure;
-    for (const std::string& site : sitesFor(topology, command)) {
+    const std::set<std::string> sites = sitesFor(topology, command);
+    for (const std::string& site :
+         m_options.running && !command.route().staysOnSite ? sites : std::set<std::string>()) {
+        requireRightTo(site, command);
+    }
+    for (const std::string& site : sites) {
         try {
             answer = executeAt(site, command);
         } catch (const Error& error) {
@@ -374,8 +359,9 @@ BarrierState FleetClient::extendBarrier(std::uint64_t barrier, BarrierState stat
                 return site == m_options.site ? executeForPeer(step) : executeAt(site, step);
             });
     }
-    return state.passage == BarrierOutcome::Pending && listen() ? withRemoteObstacles(state, topology, snapshot())
-                                                                : state;
+    return state.passage == BarrierOutcome::Pending && m_options.running && m_status.watch()
+               ? withRemoteObstacles(state, topology, snapshot())
+               : state;
 }
 
 } // namespace redoweave

@@ -1,17 +1,31 @@
 #include "engine/runtime/fleet/PeerRegistry.h"
 
 #include "engine/base/notices/Sites.h"
-#include "engine/topology/Sites.h"
 
 namespace redoweave {
+namespace {
 
-void PeerRegistry::adopt(const Topology& topology) {
-    m_sites = sitesOf(topology);
-    m_pollPolicy.setSiteCount(m_sites.size());
+constexpr Duration shortestPatience = 2s;
+constexpr Duration longestPatience = 20s;
+
+} // namespace
+
+void PeerRegistry::adopt(const Topology& topology, const SiteAccess& access) {
     m_expected.clear();
+    for (const std::string& site : access.sites()) {
+        if (site != m_site && access.sees(m_site, site)) {
+            m_expected[site];
+        }
+    }
     const auto addExpected = [&](const auto& specs, auto statuses) {
         for (const auto& spec : specs) {
-            (m_expected[siteOf(topology, spec.name)].*statuses)[spec.name];
+            bool shown = true;
+            if constexpr (requires { spec.to; }) {
+                shown = access.sees(m_site, access.homeOf(spec.to));
+            }
+            if (const auto home = m_expected.find(access.homeOf(spec.name)); shown && home != m_expected.end()) {
+                (home->second.*statuses)[spec.name];
+            }
         }
     };
     addExpected(topology.captures, &Snapshot::captures);
@@ -19,59 +33,120 @@ void PeerRegistry::adopt(const Topology& topology) {
     addExpected(topology.propagations, &Snapshot::propagations);
     addExpected(topology.applies, &Snapshot::applies);
     addExpected(topology.clients, &Snapshot::clients);
+    std::erase_if(m_peers, [&](const auto& known) { return !m_expected.contains(known.first); });
 }
 
-bool PeerRegistry::record(Beacon beacon, const BusSpec& bus) {
-    if (!m_expected.contains(beacon.site)) {
-        return false;
+const PeerRegistry::Peer& PeerRegistry::peer(const std::string& site) const {
+    static const Peer unheard;
+    const auto found = m_peers.find(site);
+    return found != m_peers.end() ? found->second : unheard;
+}
+
+Duration PeerRegistry::interval() const {
+    return std::max<Duration>(500ms, 10ms * m_expected.size());
+}
+
+bool PeerRegistry::isDue(const std::string& site, Duration age, Steady::time_point now) const {
+    const Peer& known = peer(site);
+    return known.awaitedSince ? now - known.asked >= std::max<Duration>(age, 500ms) + 2 * known.delay
+                              : now - known.heard >= (age > 0s ? age + 2 * known.delay : age);
+}
+
+void PeerRegistry::noteAsked(const std::string& site, bool left, Steady::time_point now) {
+    Peer& known = m_peers[site];
+    // A site that was silent when nobody watched any more has its time again, or it could not answer before the
+    // verdict.
+    const bool afresh = !known.awaitedSince || (now - known.asked > 3s + 2 * interval() + 2 * known.delay && left);
+    known.awaitedSince = afresh ? now : known.awaitedSince;
+    known.asked = left ? now : known.asked;
+}
+
+void PeerRegistry::noteContact(const std::string& site, const Contact& contact) {
+    m_peers[site].contact = contact;
+}
+
+void PeerRegistry::record(const std::string& site, std::uint64_t run, std::uint64_t number, Snapshot snapshot,
+                          Steady::time_point now) {
+    if (!m_expected.contains(site)) {
+        return;
     }
-    m_pollPolicy.noteHeard(beacon.site);
-    Peer& peer = m_peers[beacon.site];
-    if (peer.beacon.run == beacon.run && peer.beacon.number >= beacon.number) {
-        return false;
+    Peer& known = m_peers[site];
+    if (known.run == run && known.number >= number) {
+        return;
     }
-    std::vector<Event> events = std::move(peer.beacon.snapshot.sites[beacon.site].events);
-    std::vector<Event>& told = beacon.snapshot.sites[beacon.site].events;
-    std::erase_if(events, [&](const Event& known) {
-        return peer.beacon.run == beacon.run && !told.empty() && known.number >= told.front().number;
+    std::vector<Event> events = std::move(known.snapshot.sites[site].events);
+    std::vector<Event>& told = snapshot.sites[site].events;
+    std::erase_if(events, [&](const Event& event) {
+        return known.run == run && !told.empty() && event.number >= told.front().number;
     });
     told.insert(told.begin(), events.begin(), events.end());
     told.erase(told.begin(), told.end() - static_cast<std::ptrdiff_t>(std::min(told.size(), eventsKept)));
-    peer = {std::move(beacon), bus, Steady::now(), Clock::system().now()};
-    return true;
+
+    // The first answer of a run may follow an absence, which says nothing about the line.
+    if (known.awaitedSince) {
+        const Steady::time_point since = known.run == run ? *known.awaitedSince : known.asked;
+        known.delay = (known.delay + std::min<Duration>(std::chrono::ceil<Duration>(now - since), 5s)) / 2;
+    }
+    known.run = run;
+    known.number = number;
+    known.snapshot = std::move(snapshot);
+    known.refusal.reset();
+    known.heard = now;
+    known.awaitedSince.reset();
 }
 
-const BusSpec* PeerRegistry::busTo(const std::string& site) const {
-    const auto peer = m_peers.find(site);
-    return peer != m_peers.end() && peer->second.beacon.run != 0 &&
-                   Steady::now() - peer->second.heard < StatusPollPolicy::silenceTimeout
-               ? &peer->second.bus
-               : nullptr;
+void PeerRegistry::refuse(const std::string& site, Notice notice, Steady::time_point now) {
+    if (m_expected.contains(site)) {
+        m_peers[site] = {.refusal = std::move(notice), .heard = now};
+    }
 }
 
-void PeerRegistry::add(const std::string& site, Snapshot& snapshot) const {
-    static const Peer unheard;
-    const Peer& peer = m_peers.contains(site) ? m_peers.at(site) : unheard;
-    const Snapshot& theirs = peer.beacon.snapshot;
-    SiteStatus& status = snapshot.sites[site] = theirs.sites.contains(site) ? theirs.sites.at(site) : SiteStatus();
+PeerRegistry::LastEvent PeerRegistry::lastEventOf(const std::string& site) const {
+    const Peer& known = peer(site);
+    const auto own = known.snapshot.sites.find(site);
+    const bool hasEvents = own != known.snapshot.sites.end() && !own->second.events.empty();
+    return {known.run, hasEvents ? own->second.events.back().number : 0};
+}
+
+bool PeerRegistry::heardSince(const std::string& site, Steady::time_point time) const {
+    return peer(site).heard >= time;
+}
+
+/// While other things arrive from a site, its answer may be queued behind them.
+bool PeerRegistry::isSilent(const std::string& site, Steady::time_point now) const {
+    const Peer& known = peer(site);
+    return known.awaitedSince &&
+           (now - std::max(*known.awaitedSince, known.contact.heard) > shortestPatience + 2 * known.delay ||
+            now - std::max(*known.awaitedSince, known.contact.heardPart) > longestPatience);
+}
+
+std::optional<Notice> PeerRegistry::refusalOf(const std::string& site) const {
+    return peer(site).contact.mismatch ? peer(site).contact.mismatch : peer(site).refusal;
+}
+
+void PeerRegistry::add(const std::string& site, Snapshot& snapshot, Steady::time_point now) const {
+    const Peer& known = peer(site);
+    const Snapshot& theirs = known.snapshot;
+    SiteStatus& status = snapshot.sites[site] = entryOrDefault(theirs.sites, site);
+    const Steady::time_point heard = std::max(known.heard, known.contact.heard);
     status.local = false;
-    status.reachable = busTo(site) != nullptr;
-    status.since = peer.beacon.run != 0 ? peer.heardAt : m_started;
+    status.reachable = known.run != 0 && !isSilent(site, now);
+    status.since = heard != Steady::time_point() ? snapshot.time - std::chrono::ceil<Duration>(now - heard) : m_started;
     if (status.reachable) {
         snapshot.alerts.insert(snapshot.alerts.end(), theirs.alerts.begin(), theirs.alerts.end());
     } else if (snapshot.running) {
-        status.trouble = peer.refusal.value_or(notices::siteSilent(site, utcText(status.since)));
+        status.trouble = refusalOf(site).value_or(notices::siteSilent(site, utcText(status.since)));
     }
 
     const Snapshot& expected = m_expected.at(site);
     const auto merge = [&](auto statuses) {
         for (const auto& [name, blank] : expected.*statuses) {
             const auto found = (theirs.*statuses).find(name);
-            const bool known = found != (theirs.*statuses).end();
-            auto& shown = (snapshot.*statuses)[name] = known ? found->second : blank;
+            const bool told = found != (theirs.*statuses).end();
+            auto& shown = (snapshot.*statuses)[name] = told ? found->second : blank;
             if (!status.reachable && snapshot.running) {
                 shown.condition = {State::Retrying, status.trouble};
-            } else if (!known && snapshot.running) {
+            } else if (!told && snapshot.running) {
                 shown.condition = {State::Failed, notices::sitesDisagree(name, m_site, site)};
             }
         }
@@ -88,17 +163,15 @@ void PeerRegistry::add(const std::string& site, Snapshot& snapshot) const {
         for (auto& [node, origin] : apply.origins) {
             origin.condition = status.reachable ? origin.condition : apply.condition;
             if (origin.stalenessSeconds) {
-                *origin.stalenessSeconds += std::chrono::duration<double>(Steady::now() - peer.heard).count();
+                *origin.stalenessSeconds += std::chrono::duration<double>(now - known.heard).count();
             }
         }
     }
 }
 
-void PeerRegistry::complete(Snapshot& snapshot) const {
-    for (const std::string& site : m_sites) {
-        if (site != m_site) {
-            add(site, snapshot);
-        }
+void PeerRegistry::complete(Snapshot& snapshot, Steady::time_point now) const {
+    for (const auto& [site, expected] : m_expected) {
+        add(site, snapshot, now);
     }
 }
 

@@ -1,72 +1,73 @@
 #pragma once
 
-#include "engine/queue/Stage.h"
-#include "engine/spi/ReceiveThread.h"
-#include "engine/topology/Topology.h"
+#include "engine/base/Error.h"
+#include "engine/base/PooledTask.h"
+#include "engine/runtime/fleet/PeerRegistry.h"
+#include "engine/runtime/fleet/SiteMessenger.h"
 
 namespace redoweave {
 
-/// The status that a site publishes twice a second. A site on several buses repeats it on its other buses.
-struct Beacon {
-    std::string site;
-    std::uint64_t run = 0;
-    std::uint64_t number = 0;
-    Snapshot snapshot; ///< The site's own elements. Its latest events are in its entry of `sites`.
-};
-
-/// Publishes a site's beacons on one bus, receives the other sites', and sends them commands. The callbacks run on the
-/// stage's thread. repeat() and sendRequest() may be called from any thread.
-class StatusExchange final : public Stage {
+/// Asks other sites for their status while someone here wants it, and tells this site's to those that ask. An operator
+/// that has asked lately is also told of each new event. A site that nobody watches sends nothing. Thread-safe. Call
+/// adopt() first.
+class StatusExchange {
 public:
-    struct StatusCallbacks {
-        std::function<Beacon()> beacon;
-        /// Called at each step. While it returns false, the site is not subscribed to the others' status.
-        std::function<bool()> shouldListen;
-        std::function<void(Beacon beacon, StatusExchange& heardBy)> onBeacon;
-        /// Told why a site's beacon was refused.
-        std::function<void(const std::string& site, const Notice& notice)> onRefused;
+    /// `own` gives this site's snapshot, and may block. The messenger must outlive this object, and be closed first.
+    StatusExchange(std::string site, SiteMessenger& messenger, std::function<Snapshot()> own);
+
+    void adopt(const Topology& topology, std::shared_ptr<const SiteAccess> access, std::string revision);
+
+    /// Asks the sites that are due, without waiting. Returns whether what is known is current, as it is once calls have
+    /// kept coming.
+    bool watch();
+    /// Blocks until what is known is current, which takes a round trip unless someone has just been watching.
+    void awaitCurrent();
+    /// Adds this site's entry, and the other sites with their elements, to the local engine's snapshot.
+    void complete(Snapshot& snapshot);
+
+    /// Blocks until a site is known to run, and returns its run. Throws Error if it is silent.
+    std::uint64_t reach(const std::string& site);
+    /// For a caller that waits for a site's answer. Throws Error once it has fallen silent or begun another run.
+    void requireRun(const std::string& site, std::uint64_t run);
+
+    /// Sends a site this one's status now, as far as it may see it. Blocks.
+    void tell(const std::string& site);
+    /// The messenger's handlers for the two kinds of message.
+    void answer(const std::string& from, const SiteMessage& request);
+    void record(const std::string& from, const SiteMessage& status);
+
+private:
+    /// A site that has asked for this one's status.
+    struct Watcher {
+        Steady::time_point asked;
+        std::uint64_t lastEvent = 0; ///< That it has been told.
     };
 
-    StatusExchange(BusSpec bus, std::string site, StatusCallbacks callbacks, EventLog& events);
+    /// Asks those of the sites whose status is older than `age`.
+    void ask(const std::vector<std::string>& sites, Duration age);
+    /// Blocks until each has answered or is silent.
+    void askAndWait(std::vector<std::string> sites);
+    [[nodiscard]] Error silenceOf(const std::string& site);
+    Duration tellNews();
 
-    [[nodiscard]] const BusSpec& bus() const { return m_bus; }
-    void wakeUp() { wake()->raise(); }
-    /// Publishes another site's beacon on this bus. A failure is ignored, since another beacon follows.
-    void repeat(const Beacon& beacon);
-    /// Sends a site a request, and waits up to 30 s for the reply. Throws Error.
-    std::string sendRequest(const std::string& site, std::string_view request);
+    std::string m_site;
+    SiteMessenger& m_messenger;
+    std::function<Snapshot()> m_own;
+    std::uint64_t m_run;
+    std::mutex m_snapshotMutex; ///< Makes the numbers of the statuses follow the order of their snapshots.
+    std::uint64_t m_statuses = 0;
 
-private:
-    Duration step() override;
-    void release() override;
-    std::shared_ptr<Bus> connection() const;
-
-    BusSpec m_bus;
-    StatusCallbacks m_callbacks;
-    mutable std::mutex m_mutex;
-    std::shared_ptr<Bus> m_connection;
-    std::optional<ReceiveThread> m_receiveThread;
-    std::chrono::steady_clock::time_point m_nextBeacon;
-};
-
-/// Answers the commands that arrive for a site on one bus, one at a time, by calling `serve` on the stage's thread.
-class CommandResponder final : public Stage {
-public:
-    /// Returns the reply, or nothing for a request that another site will answer.
-    using Serve = std::function<std::optional<std::string>(const std::string& site, std::string_view request)>;
-
-    /// With `forAll`, subscribes to the requests for other sites too, so that `serve` can relay them.
-    CommandResponder(BusSpec bus, std::string site, bool forAll, Serve serve, EventLog& events);
-
-private:
-    Duration step() override;
-    void release() override;
-
-    BusSpec m_bus;
-    bool m_forAll;
-    Serve m_serve;
-    std::unique_ptr<Bus> m_connection;
-    Receive m_receive;
+    std::mutex m_mutex;
+    std::condition_variable m_heard;
+    std::shared_ptr<const SiteAccess> m_access;
+    std::string m_revision;
+    PeerRegistry m_peers;
+    std::optional<Steady::time_point> m_watchedSince; ///< Without a break, up to m_watchedAt.
+    Steady::time_point m_watchedAt;
+    Steady::time_point m_roundAt; ///< When this site last asked itself, and hurried its heartbeats.
+    std::optional<Steady::time_point> m_duplicateHeard;
+    std::map<std::string, Watcher> m_watchers;
+    PooledTask m_news;
 };
 
 } // namespace redoweave

@@ -28,7 +28,11 @@ std::vector<Notice> alertsOf(const Topology& topology, const Snapshot& snapshot)
         }
     }
     for (const ApplySpec& spec : topology.applies) {
-        const ApplyStatus status = entryOrDefault(snapshot.applies, spec.name);
+        const auto found = snapshot.applies.find(spec.name);
+        if (found == snapshot.applies.end()) {
+            continue;
+        }
+        const ApplyStatus& status = found->second;
         if (spec.warnErrors && status.errors > static_cast<std::uint64_t>(*spec.warnErrors)) {
             raise(spec.name, notices::errorsAlert(*spec.warnErrors));
         }

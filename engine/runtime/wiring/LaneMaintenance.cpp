@@ -34,7 +34,7 @@ void LaneMaintenance::run(const std::stop_token& stop) {
     const std::stop_callback wake(stop, [this] { m_wake.raise(); });
     auto nextSecond = Steady::now() + 1s;
     while (!stop.stop_requested()) {
-        const bool more = maintainLanes();
+        const bool more = maintainLanes(false);
         if (const auto now = Steady::now(); now >= nextSecond) {
             m_tasks.eachSecond();
             nextSecond = now + 1s;
@@ -42,11 +42,11 @@ void LaneMaintenance::run(const std::stop_token& stop) {
         m_wake.wait(more ? Duration(5ms) : roundPeriod);
     }
     // Two rounds, since a transit lane stores its chunks only once it has been idle for one.
-    maintainLanes();
-    maintainLanes();
+    maintainLanes(false);
+    maintainLanes(true);
 }
 
-bool LaneMaintenance::maintainLanes() {
+bool LaneMaintenance::maintainLanes(bool last) {
     const std::shared_lock lock(m_graphMutex);
     m_tasks.eachRound();
     for (auto& [queue, enqueuer] : m_graph.enqueuers) {
@@ -61,16 +61,16 @@ bool LaneMaintenance::maintainLanes() {
     bool more = false;
     for (const auto& [name, queue] : m_graph.queues) {
         for (const auto& lane : queue.lanes()) {
-            more = maintain(*lane) || more;
+            more = maintain(*lane, last) || more;
         }
     }
     return more;
 }
 
 /// Nothing is lost by a failure here, so it is reported once and tried again.
-bool LaneMaintenance::maintain(Lane& lane) {
+bool LaneMaintenance::maintain(Lane& lane, bool last) {
     try {
-        const bool more = lane.maintain(m_events.clock().now());
+        const bool more = lane.maintain(m_events.clock().now(), last);
         m_failing.erase(&lane);
         return more;
     } catch (const std::exception& exception) {

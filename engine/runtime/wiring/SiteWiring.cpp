@@ -7,6 +7,18 @@
 namespace redoweave {
 namespace {
 
+/// Shortens a link's interval between heartbeats, so that an idle origin does not raise `warn_staleness` behind it.
+void keepFresherThanAlerts(SiteLinkPlan& link, const PropagationPlan& plan, const Topology& topology) {
+    for (const ApplySpec& apply : topology.applies) {
+        const auto reaches = [&](const auto& stream) { return stream.second.contains(apply.name); };
+        if (apply.warnStaleness && std::ranges::any_of(plan.applies, reaches)) {
+            link.heartbeatInterval = std::min(link.heartbeatInterval, *apply.warnStaleness / 4);
+        }
+    }
+}
+
+} // namespace
+
 SiteLinkPlan siteLinkPlanOf(const Wiring& wiring, const Topology& topology, const PropagationSpec& spec) {
     const PropagationPlan& plan = wiring.propagations.at(spec.name).plan;
     const BusSpec* bus = busOf(topology, spec);
@@ -24,8 +36,6 @@ SiteLinkPlan siteLinkPlanOf(const Wiring& wiring, const Topology& topology, cons
     return linkPlan;
 }
 
-} // namespace
-
 void restrictToSite(Wiring& wiring, const Topology& topology, const std::string& site) {
     std::map<std::string, std::string> sites;
     const auto away = [&](const std::string& element) {
@@ -34,7 +44,9 @@ void restrictToSite(Wiring& wiring, const Topology& topology, const std::string&
     };
     for (const PropagationSpec& spec : topology.propagations) {
         if (!away(spec.from) && away(spec.to)) {
-            wiring.departures[spec.name] = siteLinkPlanOf(wiring, topology, spec);
+            SiteLinkPlan& departure = wiring.departures[spec.name] = siteLinkPlanOf(wiring, topology, spec);
+            departure.maxRate = spec.maxRate;
+            keepFresherThanAlerts(departure, wiring.propagations.at(spec.name).plan, topology);
         } else if (away(spec.from) && !away(spec.to)) {
             Wired<SiteLinkPlan>& arrival = wiring.arrivals[spec.name] = {siteLinkPlanOf(wiring, topology, spec)};
             for (const auto& [capture, rules] : arrival.plan.rules) {

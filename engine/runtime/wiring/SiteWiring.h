@@ -4,6 +4,9 @@
 
 namespace redoweave {
 
+/// What both ends know of a propagation between two sites. `wiring` must be that of the whole topology.
+SiteLinkPlan siteLinkPlanOf(const Wiring& wiring, const Topology& topology, const PropagationSpec& spec);
+
 /// Cuts a whole topology's wiring down to one site: drops what runs elsewhere, and adds the ends of the links there.
 void restrictToSite(Wiring& wiring, const Topology& topology, const std::string& site);
 

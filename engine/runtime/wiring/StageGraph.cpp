@@ -64,7 +64,7 @@ void StageGraph::removeLanes(const Wiring& next, Time now) {
             kept->second.stream != config.stream) {
             Queue& queue = queues.at(place.first);
             try {
-                queue.laneOf(place.second)->maintain(now);
+                queue.laneOf(place.second)->maintain(now, true);
             } catch (const Error&) { // Only counts are lost.
             }
             if (place.first == place.second) {
@@ -143,7 +143,7 @@ std::unique_ptr<Link> StageGraph::linkOf(const PropagationPlan& plan, const Cloc
     if (const auto linkPlan = wiring.departures.find(plan.name); linkPlan != wiring.departures.end()) {
         return transportOf(linkPlan->second.bus).openLink(linkPlan->second, clock);
     }
-    return localLinkTo(queues.at(plan.to));
+    return localLinkTo(queues.at(plan.to), plan.maxRate);
 }
 
 OriginLane& StageGraph::originLane(const std::string& stream) const {

@@ -62,7 +62,8 @@ public:
                                                      m_topology.scheduleOf(spec),
                                                      spec.schedule.shared,
                                                      {},
-                                                     m_topology.limitsOf(spec.to)->payload};
+                                                     m_topology.limitsOf(spec.to)->payload,
+                                                     spec.maxRate};
         }
         for (const ApplySpec& spec : m_topology.applies) {
             addApply(spec);

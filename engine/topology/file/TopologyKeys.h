@@ -52,6 +52,11 @@ struct OrNever {
     std::optional<Duration>& interval;
 };
 
+/// Marks a number of bytes a second, which would otherwise be read as a size.
+struct ByteRate {
+    std::optional<std::uint64_t>& bytes;
+};
+
 void each(Rule& rule, auto&& key) {
     key("schema", rule.schema);
     key("table", rule.table);
@@ -154,6 +159,7 @@ void each(BusSpec& bus, auto&& key) {
     key("name", bus.name);
     key("replicas", bus.replicas);
     key("buffer", bus.buffer);
+    key("operators", bus.operators);
 }
 
 void each(PropagationSpec& propagation, auto&& key) {
@@ -161,6 +167,8 @@ void each(PropagationSpec& propagation, auto&& key) {
     key("to", propagation.to);
     key("enabled", propagation.enabled);
     key("schedule", propagation.schedule);
+    const ByteRate maxRate{propagation.maxRate};
+    key("max_rate", maxRate);
     key("warn_lag", propagation.warnLag);
     key("warn_backlog", propagation.warnBacklog);
     key("bus", propagation.bus);

@@ -160,6 +160,13 @@ private:
         }
     }
 
+    void read(const TomlValue& value, const keys::ByteRate& field) {
+        const auto rate = parseRate(value.text);
+        if (expect(rate >= lowestRate, value, notices::rateExpected)) {
+            field.bytes = rate;
+        }
+    }
+
     void read(const TomlValue& value, CanvasPoint& field) {
         const auto& pair = value.children;
         const bool right = value.type == Type::Array && pair.size() == 2 && isNumber(pair[0]) && isNumber(pair[1]);

@@ -38,6 +38,10 @@ std::string written(const keys::OrNever& field) {
     return field.interval ? written(*field.interval) : tomlString("never");
 }
 
+std::string written(const keys::ByteRate& field) {
+    return field.bytes ? tomlString(formatRate(*field.bytes)) : std::string();
+}
+
 std::string written(const CanvasPoint& point) {
     return fmt::format("[{}, {}]", point.x, point.y);
 }

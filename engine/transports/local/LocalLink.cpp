@@ -1,3 +1,4 @@
+#include "engine/base/RateLimiter.h"
 #include "engine/spi/Transport.h"
 
 namespace redoweave {
@@ -6,7 +7,8 @@ namespace {
 /// Calls go straight to the destination's lanes, and chunks are not copied.
 class LocalLink final : public Link {
 public:
-    explicit LocalLink(Queue& destination) : m_destination(destination) {}
+    LocalLink(Queue& destination, std::optional<std::uint64_t> maxRate)
+        : m_destination(destination), m_limiter(maxRate) {}
 
     void watch(const std::string& capture, SignalPtr signal) override {
         m_destination.transitLane(capture).watchAsProducer(std::move(signal));
@@ -15,7 +17,9 @@ public:
         m_destination.transitLane(heartbeat.stream.capture).receiveHeartbeat(heartbeat);
     }
     bool send(const std::string& capture, const ChunkPtr& chunk) override {
-        return m_destination.transitLane(capture).offer(chunk);
+        const bool taken = m_limiter.allows(Steady::now()) && m_destination.transitLane(capture).offer(chunk);
+        m_limiter.spend(taken ? chunk->bytes().size() : 0);
+        return taken;
     }
     Feedback feedback(const std::string& capture) override { return m_destination.transitLane(capture).feedback(); }
     FlowControl flowControl(const std::string& capture) override {
@@ -24,12 +28,13 @@ public:
 
 private:
     Queue& m_destination;
+    RateLimiter m_limiter;
 };
 
 } // namespace
 
-std::unique_ptr<Link> localLinkTo(Queue& destination) {
-    return std::make_unique<LocalLink>(destination);
+std::unique_ptr<Link> localLinkTo(Queue& destination, std::optional<std::uint64_t> maxRate) {
+    return std::make_unique<LocalLink>(destination, maxRate);
 }
 
 } // namespace redoweave

@@ -1,52 +1,62 @@
 #pragma once
 
 #include "engine/spi/Bus.h"
-#include "engine/topology/Topology.h"
+#include "engine/transports/nats/BusSocket.h"
 
-#include <memory>
+#include <atomic>
+#include <thread>
 
 namespace redoweave::nats {
 
-/// A subject of one topology, such as redoweave.NAME.status.SITE. An empty name stands for any.
-std::string subjectOf(const BusSpec& bus, std::string_view kind, const std::vector<std::string>& names);
-/// The name that the last token of such a subject stands for. Empty if subjectOf() could not have made it.
-std::string lastNameIn(std::string_view subject);
-
-/// A connection to a NATS bus, for plain messages and JetStream. It never reconnects: after it has thrown, open
-/// another. Thread-safe. Its functions may block on the server, and throw Error.
+/// A site's one connection to a bus, which its links, status and commands share. A thread of its own connects, and
+/// connects again, so that no user waits for the network. Thread-safe.
 class BusConnection {
 public:
-    /// The bus must have been resolved(). `user` tells an operator whose connection it is.
-    BusConnection(BusSpec bus, const std::string& user);
+    /// The connection that `site` has to the bus, which must have been resolved(). It closes with its last user.
+    static std::shared_ptr<BusConnection> of(const BusSpec& bus, const std::string& site);
+
+    BusConnection(BusSpec bus, std::string site);
     ~BusConnection();
     BusConnection(const BusConnection&) = delete;
     BusConnection& operator=(const BusConnection&) = delete;
 
-    /// The most bytes that one message can have.
-    [[nodiscard]] std::size_t longestMessage() const;
+    /// Has `signal` raised when socket(), trouble() or hurries() changes, or the server refuses something.
+    void watch(const SignalPtr& signal);
+    /// Null while there is none. On another one than before, a user must subscribe again and resend what was in flight.
+    [[nodiscard]] std::shared_ptr<BusSocket> socket() const;
+    /// Why there is no socket. Absent until the first attempt has ended.
+    [[nodiscard]] std::optional<Notice> trouble() const;
+    /// Has the server pinged, and the socket replaced if it stays silent.
+    void doubt();
 
-    /// Plain messages, which reach only those who listen at the time.
-    void publish(const std::string& subject, std::string_view bytes);
-    Receive subscribe(const std::string& subject);
-    /// Returns the reply, or nothing if nobody answers within `patience`.
-    std::optional<std::string> request(const std::string& subject, std::string_view bytes, Duration patience);
+    /// As Bus::hurryHeartbeats(). A link acts when hurries() has changed.
+    void hurryHeartbeats();
+    [[nodiscard]] std::uint64_t hurries() const { return m_hurries; }
 
-    /// Creates, if it is missing, the JetStream stream that keeps a subject's messages until one consumer takes them.
-    void provideStream(const std::string& subject);
-    /// Deletes the subject's stream, if there is one.
-    void deleteStream(const std::string& subject);
-    /// Publishes to the subject's stream and waits for the acknowledgement. Returns false if the stream is full.
-    bool store(const std::string& subject, std::string_view bytes);
-    /// Reads the subject's stream. Each message is delivered at most once.
-    Receive consume(const std::string& subject);
+    /// Records that a site has been heard, and whether its format was wrong.
+    void noteHeard(const std::string& site, std::optional<Notice> mismatch = std::nullopt);
+    void notePartHeard(const std::string& site);
+    [[nodiscard]] Contact contactWith(const std::string& site) const;
 
 private:
-    struct Handles;
-
-    void check(int status, int streamCode = 0) const;
+    void run(const std::stop_token& stop);
+    void supervise(BusSocket& socket, const std::stop_token& stop);
+    void show(std::shared_ptr<BusSocket> socket, std::optional<Notice> trouble);
+    void wakeWatchers();
 
     BusSpec m_bus;
-    std::unique_ptr<Handles> m_handles;
+    std::string m_site;
+    SignalPtr m_wake = std::make_shared<Signal>();
+    Duration m_timeout; ///< For connecting and for a ping. It follows the line.
+    std::atomic<bool> m_doubted = false;
+    std::atomic<std::uint64_t> m_hurries = 0;
+
+    mutable std::mutex m_mutex;
+    std::shared_ptr<BusSocket> m_socket;
+    std::optional<Notice> m_trouble;
+    std::vector<std::weak_ptr<Signal>> m_watchers;
+    std::map<std::string, Contact> m_contacts;
+    std::jthread m_thread;
 };
 
 } // namespace redoweave::nats

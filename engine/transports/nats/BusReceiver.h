@@ -2,43 +2,41 @@
 
 #include "engine/queue/Queue.h"
 #include "engine/queue/Stage.h"
-#include "engine/spi/ReceiveThread.h"
-#include "engine/spi/SiteLinkPlan.h"
-#include "engine/transports/nats/BusConnection.h"
+#include "engine/transports/nats/StreamReader.h"
 #include "engine/transports/nats/Wire.h"
 
 namespace redoweave::nats {
 
 /// The receiving end of a propagation from another site: puts incoming batches into the destination's transit lanes,
-/// and reports their positions back. It is a stage with its own thread and the propagation's name, and is always
-/// enabled. The queue must have a lane for each stream of the plan, and outlive it.
+/// and reports their positions back. It is a pooled stage with the propagation's name, and is always enabled. The queue
+/// must have a lane for each stream of the plan, and outlive it.
 class BusReceiver final : public Stage {
 public:
     BusReceiver(SiteLinkPlan plan, Queue& destination, EventLog& events);
 
 private:
-    struct Session {
-        Session(const SiteLinkPlan& plan, const SignalPtr& signal);
-
-        BusConnection connection;
-        ReceiveThread receiveThread;
-        wire::Reassembler reassembler;
-        wire::LinkReport reported;
-        std::chrono::steady_clock::time_point reportedAt;
-    };
-
     Duration step() override;
-    void release() override { m_session.reset(); }
     void take(const std::string& frame);
-    void fill(const wire::LinkBatch& batch);
-    void report();
+    /// Returns false if the batch must wait.
+    bool fill(const wire::LinkBatch& batch);
+    void skipBacklog();
+    /// Returns when a report that it has put off is due.
+    Steady::time_point report();
 
     SiteLinkPlan m_plan;
     std::map<std::string, TransitLane*> m_lanes;
-    wire::Sender m_taken;
+    std::shared_ptr<BusConnection> m_connection;
+    std::optional<StreamReader> m_reader;
+    wire::Reassembler m_reassembler;
+    std::optional<wire::LinkBatch> m_batch; ///< Whole, and not yet in the lanes.
+    std::optional<Steady::time_point> m_firstBatchAt;
+    bool m_maySkip = true; ///< No backlog has been skipped since the last chunk was taken.
+
     std::optional<Notice> m_trouble;
-    std::chrono::steady_clock::time_point m_nextRemark;
-    std::optional<Session> m_session;
+    Steady::time_point m_nextRemark;
+    wire::LinkReport m_reported;
+    Steady::time_point m_reportedAt;
+    bool m_reportWanted = false;
 };
 
 } // namespace redoweave::nats

@@ -1,63 +1,57 @@
 #include "engine/base/Error.h"
 #include "engine/base/SqlText.h"
 #include "engine/spi/Transport.h"
+#include "engine/topology/Sites.h"
 #include "engine/transports/nats/BusLink.h"
 #include "engine/transports/nats/BusReceiver.h"
+#include "engine/transports/nats/NatsBus.h"
 #include "engine/transports/nats/NatsNotices.h"
+#include "engine/transports/nats/ServerConfiguration.h"
+
+#include <charconv>
 
 namespace redoweave {
 namespace nats {
 namespace {
 
-/// Status and commands as plain NATS messages: sealed, compressed records, under subjects that end in a site's name.
-class NatsBus final : public Bus {
-public:
-    NatsBus(const BusSpec& bus, const std::string& site) : m_bus(bus), m_connection(bus, site) {}
-
-    void publishStatus(const std::string& site, std::string_view bytes) override {
-        m_connection.publish(subjectOf(m_bus, "status", {site}), wire::packed(bytes));
-    }
-    Receive subscribeToStatus() override { return subscribe("status", ""); }
-    std::optional<std::string> request(const std::string& site, std::string_view bytes, Duration timeout) override {
-        const std::optional<std::string> answer =
-            m_connection.request(subjectOf(m_bus, "command", {site}), wire::packed(bytes), timeout);
-        return answer ? std::optional(wire::unpacked(*answer, site)) : std::nullopt;
-    }
-    Receive subscribeToRequests(const std::string& site) override { return subscribe("command", site); }
-    bool reply(const Delivery& request, std::string_view bytes) override {
-        const std::string record = wire::packed(bytes);
-        if (record.size() > m_connection.longestMessage()) {
-            return false;
+/// Blocks, and throws Error. A sender may lack the permission, which is no failure: the stream is its receiver's.
+void removeStream(const SiteLinkPlan& plan, const std::string& site) {
+    const auto signal = std::make_shared<Signal>();
+    const std::shared_ptr<BusConnection> connection = BusConnection::of(plan.bus, site);
+    connection->watch(signal);
+    std::shared_ptr<BusSocket> socket;
+    for (; !(socket = connection->socket()); signal->wait(1s)) {
+        if (const std::optional<Notice> trouble = connection->trouble()) {
+            throw Error(*trouble);
         }
-        m_connection.publish(request.replyTo, record);
-        return true;
     }
-
-private:
-    Receive subscribe(std::string_view kind, const std::string& site) {
-        return [receive = m_connection.subscribe(subjectOf(m_bus, kind, {site}))] {
-            std::optional<Delivery> delivery = receive();
-            if (delivery) {
-                delivery->subject = lastNameIn(delivery->subject);
-                try {
-                    delivery->bytes = wire::unpacked(delivery->bytes, delivery->subject);
-                } catch (const Error& error) {
-                    delivery->bytes.clear();
-                    delivery->refusal = error.notice();
-                }
+    const std::string replyTo = socket->newInbox();
+    const std::unique_ptr<Inbox> inbox = socket->subscribe(replyTo, signal, 0);
+    const ApiRequest request = deleteStream(plan);
+    socket->publish(request.subject, request.body, replyTo);
+    for (const auto end = Steady::now() + 5s + 4 * socket->roundTrip(); Steady::now() < end; signal->wait(100ms)) {
+        if (const std::optional<Delivery> answer = inbox->take()) {
+            if (const std::optional<ApiError> error = apiErrorIn(*answer); error && !error->meansNoStream()) {
+                throw Error(notices::busRefused(shownUrl(plan.bus), error->description));
             }
-            return delivery;
-        };
+            return;
+        }
+        if (const std::optional<Notice> refusal = socket->refusal(BusSocket::Traffic::Links);
+            refusal && refusal->arguments.back().find("STREAM.DELETE") != std::string::npos) {
+            socket->forgetRefusal(BusSocket::Traffic::Links);
+            return site == plan.fromSite ? void() : throw Error(*refusal);
+        }
     }
-
-    BusSpec m_bus;
-    BusConnection m_connection;
-};
+    throw Error(notices::jetStreamSilent(shownUrl(plan.bus)));
+}
 
 class NatsTransport final : public Transport {
 public:
     [[nodiscard]] bool accepts(const std::string& url) const override {
-        return !url.ends_with('/') && !url.ends_with('@') &&
+        const auto [host, port] = hostAndPortOf(url);
+        std::uint16_t number = 0;
+        const auto [end, error] = std::from_chars(port.data(), port.data() + port.size(), number);
+        return !host.empty() && !url.ends_with('/') && error == std::errc() && end == port.data() + port.size() &&
                (url.find("://") == std::string::npos || sql::fits(url, "nats://*") || sql::fits(url, "tls://*"));
     }
     [[nodiscard]] const char* urlHelp() const override { return notices::natsUrlHelp; }
@@ -69,11 +63,18 @@ public:
                                                       EventLog& events) const override {
         return std::make_unique<BusReceiver>(plan, destination, events);
     }
-    void removeLink(const SiteLinkPlan& plan, const std::string& site) const override {
-        BusConnection(plan.bus, site).deleteStream(subjectOf(plan.bus, "data", plan.names()));
+    void removeLink(const SiteLinkPlan& plan, const std::string& site) const override { removeStream(plan, site); }
+    [[nodiscard]] std::unique_ptr<Bus> connect(const BusSpec& bus, const std::string& site,
+                                               Bus::Listener listener) const override {
+        return std::make_unique<NatsBus>(bus, site, std::move(listener));
     }
-    [[nodiscard]] std::unique_ptr<Bus> connect(const BusSpec& bus, const std::string& site) const override {
-        return std::make_unique<NatsBus>(bus, site);
+
+    [[nodiscard]] std::vector<std::string> hostsOf(const BusSpec& bus) const override {
+        return mapEach(urlsOf(bus), [](const std::string& url) { return hostAndPortOf(url).first; });
+    }
+    [[nodiscard]] const char* configurationFile() const override { return "nats.conf"; }
+    [[nodiscard]] std::string configurationOf(const BusPlan& plan) const override {
+        return serverConfigurationOf(plan);
     }
 };
 

@@ -6,6 +6,7 @@
 #include "engine/base/notices/Sites.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/queue/LaneState.h"
+#include "engine/spi/Bus.h"
 #include "engine/transports/nats/NatsNotices.h"
 
 #include <utility>
@@ -22,7 +23,7 @@ void members(auto& io, Acknowledgement& word) {
 }
 
 void members(auto& io, wire::Sender& sender) {
-    code(io, Fixed{sender.agreement}, Fixed{sender.session}, sender.number);
+    code(io, Fixed{sender.agreement}, Fixed{sender.session}, sender.position);
 }
 
 void members(auto& io, wire::LinkReport::Stream& stream) {
@@ -38,12 +39,13 @@ namespace {
 
 /// A row's old and new values, each as large as SQLite lets them be, with room to spare.
 constexpr std::uint64_t largestBatch = std::uint64_t{3} << 30U;
-constexpr std::uint64_t largestRecord = std::uint64_t{64} << 20U;
-constexpr std::size_t frameOverhead = 64;
+constexpr std::uint64_t largestRecord = Bus::longestMessage;
+/// What a frame takes in a stream besides its part: its own fields, its subject and the server's record.
+constexpr std::uint64_t storedOverhead = 320;
 
-std::string compressed(std::string_view bytes) {
+std::string compressed(std::string_view bytes, int level = 1) {
     std::string out(ZSTD_compressBound(bytes.size()), '\0');
-    out.resize(ZSTD_compress(out.data(), out.size(), bytes.data(), bytes.size(), 1));
+    out.resize(ZSTD_compress(out.data(), out.size(), bytes.data(), bytes.size(), level));
     return out;
 }
 
@@ -70,13 +72,16 @@ template <typename Read>
 auto fromSite(std::string_view record, const std::string& site, const Read& read) {
     try {
         ByteReader in = unseal(record, format, site);
-        return read(in);
+        if (static_cast<std::uint8_t>(record.front()) == format) {
+            return read(in);
+        }
     } catch (const Error& error) {
         const Notice& notice = error.notice();
         throw Error(notices::formatTooNew.matches(notice)
                         ? notices::siteTooNew(site, notice.arguments.at(1), notice.arguments.at(2))
                         : notices::frameRefused(site));
     }
+    throw Error(notices::siteTooOld(site, static_cast<int>(record.front()), format));
 }
 
 void put(ByteWriter& out, const Heartbeat& heartbeat) {
@@ -107,9 +112,17 @@ LinkBatch batchIn(std::string_view bytes, const std::string& site) {
     return batch;
 }
 
+std::string frameOf(const Sender& sender, Duration nextWithin, std::size_t size, std::size_t offset,
+                    std::string_view part) {
+    ByteWriter out = beginSealed(format);
+    code(out, sender, std::chrono::ceil<std::chrono::seconds>(nextWithin).count(), size, offset);
+    out.raw(part);
+    return seal(std::move(out));
+}
+
 } // namespace
 
-std::vector<std::string> framesOf(const Sender& sender, const LinkBatch& batch, std::size_t longest) {
+std::vector<Frame> framesOf(Sender sender, const LinkBatch& batch, const Framing& framing) {
     ByteWriter body;
     body.number(batch.heartbeats.size());
     for (const Heartbeat& heartbeat : batch.heartbeats) {
@@ -121,37 +134,54 @@ std::vector<std::string> framesOf(const Sender& sender, const LinkBatch& batch, 
         body.text(chunk->bytes());
     }
 
-    const std::string bytes = compressed(body.view());
-    std::vector<std::string> frames;
-    for (std::size_t offset = 0; offset < bytes.size(); offset += longest - frameOverhead) {
-        ByteWriter out = beginSealed(format);
-        code(out, sender, bytes.size(), offset);
-        out.raw(std::string_view(bytes).substr(offset, longest - frameOverhead));
-        frames.push_back(seal(std::move(out)));
+    const std::string bytes = compressed(body.view(), framing.thorough ? 3 : 1);
+    std::vector<Frame> frames;
+    for (std::size_t offset = 0; offset < bytes.size(); offset += framing.longest - frameOverhead) {
+        const std::string_view part = std::string_view(bytes).substr(offset, framing.longest - frameOverhead);
+        std::string frame = frameOf(sender, framing.nextWithin, bytes.size(), offset, part);
+        sender.position += part.size() + storedOverhead;
+        frames.push_back({std::move(frame), sender.position});
     }
     return frames;
 }
 
-std::optional<std::pair<Sender, LinkBatch>> Reassembler::add(std::string_view frame) {
-    return fromSite(frame, m_site, [&](ByteReader& in) -> std::optional<std::pair<Sender, LinkBatch>> {
+Frame probeAt(const Sender& sender, Duration nextWithin) {
+    return {frameOf(sender, nextWithin, 0, 0, {}), sender.position, true};
+}
+
+Reassembler::Arrival Reassembler::add(std::string_view frame) {
+    return fromSite(frame, m_site, [&](ByteReader& in) {
         const auto sender = decoded<Sender>(in);
+        Arrival arrival{.nextWithin = std::chrono::seconds(in.index(1h / 1s))};
         const std::uint64_t size = in.index(largestBatch);
-        const std::uint64_t offset = in.index(size);
-        if (offset == 0) {
-            m_sender = sender;
+        const std::uint64_t offset = in.index(size + 1);
+        ByteReader::failIf(in.rest().size() > size - offset);
+        arrival.isProbe = size == 0;
+        if (sender.session == m_taken.session && sender.position < m_taken.position) {
+            return arrival;
+        }
+        if (std::exchange(m_taken, sender) != sender || (offset == 0 && !arrival.isProbe)) {
             m_bytes.clear();
+            m_broken = false;
         }
-        if (sender != m_sender || offset != m_bytes.size() || m_bytes.append(in.rest()).size() < size) {
-            return std::nullopt;
+        if (arrival.isProbe) {
+            return arrival;
         }
-        return std::pair(sender, batchIn(decompressed(std::exchange(m_bytes, {}), largestBatch), m_site));
+        m_taken.position += in.rest().size() + storedOverhead;
+        m_broken = offset != m_bytes.size();
+        if (!m_broken && m_bytes.append(in.rest()).size() == size) {
+            arrival.batch = batchIn(decompressed(std::exchange(m_bytes, {}), largestBatch), m_site);
+        }
+        return arrival;
     });
 }
 
 std::string encode(const LinkReport& report, Time now) {
-    ByteWriter out;
-    code(out, report.taken, report.streams, report.trouble.value_or(Notice()), now);
-    return packed(out.view());
+    ByteWriter body;
+    code(body, report.taken, report.streams, report.trouble.value_or(Notice()), report.broken, report.window, now);
+    ByteWriter out = beginSealed(format);
+    out.raw(compressed(body.view()));
+    return seal(std::move(out));
 }
 
 std::pair<LinkReport, Time> decodeReport(std::string_view record, const std::string& site) {
@@ -160,20 +190,42 @@ std::pair<LinkReport, Time> decodeReport(std::string_view record, const std::str
         ByteReader in(bytes);
         LinkReport report;
         Notice trouble;
-        code(in, report.taken, report.streams, trouble);
+        code(in, report.taken, report.streams, trouble, report.broken, report.window);
         report.trouble = trouble.code.empty() ? std::nullopt : std::optional(trouble);
         return std::pair(std::move(report), in.time());
     });
 }
 
-std::string packed(std::string_view bytes) {
+std::string encode(const CallPart& part) {
     ByteWriter out = beginSealed(format);
-    out.raw(compressed(bytes));
+    out.fixed(part.call);
+    code(out, part.isReceipt, part.size, part.offset);
+    out.raw(part.bytes);
     return seal(std::move(out));
 }
 
-std::string unpacked(std::string_view record, const std::string& site) {
-    return fromSite(record, site, [](ByteReader& in) { return decompressed(in.rest(), largestRecord); });
+CallPart decodeCallPart(std::string_view record, const std::string& site) {
+    return fromSite(record, site, [](ByteReader& in) {
+        CallPart part;
+        code(in, Fixed{part.call}, part.isReceipt);
+        part.size = in.index(ZSTD_compressBound(largestRecord) + 1);
+        part.offset = in.index(part.size + 1);
+        part.bytes = in.rest();
+        ByteReader::failIf(part.bytes.size() > part.size - part.offset);
+        return part;
+    });
+}
+
+std::string compressedCall(std::string_view bytes) {
+    return compressed(bytes, 3);
+}
+
+std::string decompressedCall(std::string_view bytes, const std::string& site) {
+    try {
+        return decompressed(bytes, largestRecord);
+    } catch (const Error&) {
+        throw Error(notices::frameRefused(site));
+    }
 }
 
 } // namespace redoweave::wire

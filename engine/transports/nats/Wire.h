@@ -3,21 +3,24 @@
 #include "engine/base/Notice.h"
 #include "engine/model/Chunk.h"
 
-/// Encodes and decodes the messages between two sites: batches downstream, reports upstream. See docs/formats/wire.md.
+/// Encodes and decodes the messages between two sites: batches downstream, reports upstream, and the parts of calls.
+/// See docs/formats/wire.md. Decoding throws Error, naming the site, for damage, oversize or another format.
 namespace redoweave::wire {
 
-inline constexpr std::uint8_t format = 1;
+inline constexpr std::uint8_t format = 2;
+/// A frame is at most this much longer than its part of a batch.
+inline constexpr std::size_t frameOverhead = 64;
 
-/// Identifies a batch: the link's configuration, the sender's connection, and the batch's number.
+/// A place in all that a propagation has sent.
 struct Sender {
     std::uint64_t agreement = 0; ///< As in SiteLinkPlan.
-    std::uint64_t session = 0;   ///< Random, and new with each connection of the propagation.
-    std::uint64_t number = 0;    ///< Counted from 1 in each session.
+    std::uint64_t session = 0;   ///< Random. It outlasts the connection, and changes when the sender begins afresh.
+    std::uint64_t position = 0;  ///< The room on the bus that the session's frames up to here take.
 
     bool operator==(const Sender&) const = default;
 };
 
-/// What a propagation sends in one turn.
+/// The heartbeats and chunks that are compressed together.
 struct LinkBatch {
     std::vector<Heartbeat> heartbeats;
     std::vector<std::pair<std::string, ChunkPtr>> chunks; ///< Each with its capture.
@@ -32,38 +35,73 @@ struct LinkReport {
         bool operator==(const Stream&) const = default;
     };
 
-    Sender taken;                          ///< The receiver's agreement, and the last batch that it has processed.
+    Sender taken;                          ///< The receiver's agreement, and the end of the last frame that has come.
     std::map<std::string, Stream> streams; ///< By capture.
     std::optional<Notice> trouble;
+    bool broken = false;      ///< The batch that is coming has lost a frame.
+    std::uint64_t window = 0; ///< The bytes that the receiver's line can have in flight.
 
     bool operator==(const LinkReport&) const = default;
 };
 
-/// A batch, compressed and cut into frames of at most `longest` bytes.
-std::vector<std::string> framesOf(const Sender& sender, const LinkBatch& batch, std::size_t longest);
+struct Frame {
+    std::string bytes;
+    std::uint64_t end = 0; ///< The Sender::position after it.
+    bool isProbe = false;
+};
 
-/// Reassembles batches from their frames, which must come in order. `site` is named in errors. Not thread-safe.
+struct Framing {
+    std::size_t longest = 0; ///< Of a frame.
+    Duration nextWithin{0};  ///< When the next batch will follow at the latest.
+    bool thorough = false;   ///< Spends more time on compression, for a slow line.
+};
+
+/// A batch that begins at `sender`, compressed and cut into frames.
+std::vector<Frame> framesOf(Sender sender, const LinkBatch& batch, const Framing& framing);
+/// A frame with no content, which only asks for a report and says how far the frames before it went.
+Frame probeAt(const Sender& sender, Duration nextWithin);
+
+/// Reassembles batches from their frames. It ignores repeats, and drops a batch that has lost a frame. Not thread-safe.
 class Reassembler {
 public:
+    struct Arrival {
+        std::optional<LinkBatch> batch; ///< The one that the frame completes.
+        bool isProbe = false;
+        Duration nextWithin{0}; ///< Of the next frame.
+    };
+
     explicit Reassembler(std::string site) : m_site(std::move(site)) {}
 
-    /// Returns the batch that this frame completes, if any. A batch that has lost a frame is dropped. Throws Error for
-    /// a frame that is damaged, oversized or of a newer format.
-    std::optional<std::pair<Sender, LinkBatch>> add(std::string_view frame);
+    Arrival add(std::string_view frame);
+    /// The end of the last frame.
+    [[nodiscard]] const Sender& taken() const { return m_taken; }
+    /// As in LinkReport.
+    [[nodiscard]] bool isBroken() const { return m_broken; }
 
 private:
     std::string m_site;
-    Sender m_sender;
+    Sender m_taken;
     std::string m_bytes;
+    bool m_broken = false;
 };
 
 /// `now` lets the other site estimate the clock skew.
 std::string encode(const LinkReport& report, Time now);
-/// Throws as Reassembler::add() does.
 std::pair<LinkReport, Time> decodeReport(std::string_view record, const std::string& site);
 
-/// Any bytes as a sealed and compressed record, and back. unpacked() throws as Reassembler::add() does.
-std::string packed(std::string_view bytes);
-std::string unpacked(std::string_view record, const std::string& site);
+/// A piece of a compressed status, command or answer, or else the receipt for some.
+struct CallPart {
+    bool isReceipt = false;
+    std::uint64_t call = 0;   ///< Random.
+    std::uint64_t size = 0;   ///< Of the whole.
+    std::uint64_t offset = 0; ///< Where `bytes` begins. In a receipt, how much has come.
+    std::string bytes;
+};
+
+std::string encode(const CallPart& part);
+CallPart decodeCallPart(std::string_view record, const std::string& site);
+
+std::string compressedCall(std::string_view bytes);
+std::string decompressedCall(std::string_view bytes, const std::string& site);
 
 } // namespace redoweave::wire

@@ -139,6 +139,7 @@ private slots:
     void savingKeepsComments();
     void refusesWhatIsNoTopologyFile();
     void readsUnits();
+    void readsAndWritesRatesAndOperators();
 };
 
 void TopologyFileTest::readsEveryKeyHoweverTheFileWasSaved_data() {
@@ -356,6 +357,25 @@ void TopologyFileTest::refusesWhatIsNoTopologyFile() {
     QVERIFY(firstProblem(readTopology(scratch / "none.toml")).contains("There is no topology file"));
     QVERIFY(firstProblem(readTopology(scratch.path())).contains("not a topology file"));
     QVERIFY(firstProblem(readTopology(scratch / "a.db")).contains("not a topology file"));
+}
+
+void TopologyFileTest::readsAndWritesRatesAndOperators() {
+    const auto withRate = [](const std::string& rate) {
+        return parseTopology("bus = { url = 'bus', operators = ['office'] }\n"
+                             "propagation.p = { from = 'a', to = 'b', max_rate = " +
+                                 rate + " }",
+                             "/t.toml");
+    };
+    for (const auto& [typed, bytes] :
+         {std::pair{"'100KB/s'", 102'400U}, {"'512kbit/s'", 64'000U}, {"'1 MB'", 1U << 20U}}) {
+        const Topology topology = withRate(typed).topology;
+        QCOMPARE(topology.propagations.at(0).maxRate, bytes);
+        QCOMPARE(topology.bus.value().operators, std::vector<std::string>{"office"});
+        QVERIFY(parseTopology(formatTopology(topology), "/t.toml").topology == topology);
+    }
+    for (const char* wrong : {"'fast'", "'0KB/s'", "'1KB/h'", "true"}) {
+        QVERIFY2(firstProblem(withRate(wrong)).contains("takes a rate"), wrong);
+    }
 }
 
 void TopologyFileTest::readsUnits() {

@@ -2,7 +2,9 @@
 
 #include "engine/base/Bytes.h"
 #include "engine/base/Error.h"
+#include "engine/base/Lists.h"
 #include "engine/transports/nats/ClockSkew.h"
+#include "engine/transports/nats/LineMeter.h"
 #include "engine/transports/nats/SendWindow.h"
 #include "tests/support/Suite.h"
 
@@ -22,13 +24,17 @@ wire::LinkBatch sampleBatch() {
     return {{heartbeat}, {{"mine", std::make_shared<Chunk>(ChunkHeader{.stream = 7, .through = 1}, "", noise)}}};
 }
 
+std::vector<std::string> framesFrom(const wire::Sender& sender, std::size_t longest) {
+    return mapEach(wire::framesOf(sender, sampleBatch(), {longest}), &wire::Frame::bytes);
+}
+
 /// The code of the Error, or else whether the frames made a batch.
 QString outcomeOf(const std::vector<std::string>& frames) {
     wire::Reassembler reassembler("shop");
     try {
-        const auto made = std::count_if(frames.begin(), frames.end(),
-                                        [&](const std::string& frame) { return reassembler.add(frame).has_value(); });
-        return made > 0 ? "batch" : "nothing";
+        const auto made =
+            std::ranges::count_if(frames, [&](const auto& frame) { return reassembler.add(frame).batch.has_value(); });
+        return made > 1 ? "several" : made > 0 ? "batch" : "nothing";
     } catch (const Error& error) {
         return QString::fromStdString(error.notice().code + " " + error.notice().arguments.front());
     }
@@ -49,43 +55,51 @@ class WireTest : public QObject {
 private slots:
     void aBatchComesOutAsItWentIn() {
         const wire::LinkBatch batch = sampleBatch();
-        const std::vector<std::string> frames = wire::framesOf({1, 2, 3}, batch, 1000);
+        const std::vector<wire::Frame> frames = wire::framesOf({1, 2, 3}, batch, {1000, 45s});
         QCOMPARE(frames.size(), 6U);
         wire::Reassembler reassembler("shop");
-        std::optional<std::pair<wire::Sender, wire::LinkBatch>> whole;
-        for (const std::string& frame : frames) {
-            QVERIFY(!whole && frame.size() <= 1000);
-            whole = reassembler.add(frame);
+        wire::Reassembler::Arrival last;
+        for (const wire::Frame& frame : frames) {
+            QVERIFY(!last.batch && frame.bytes.size() <= 1000);
+            last = reassembler.add(frame.bytes);
+            QVERIFY(reassembler.taken() == (wire::Sender{1, 2, frame.end}));
         }
-        QVERIFY(whole && whole->first == (wire::Sender{1, 2, 3}) && whole->second.heartbeats == batch.heartbeats);
-        QVERIFY(whole->second.chunks.at(0).second->bytes() == batch.chunks[0].second->bytes());
+        QVERIFY(last.batch && last.batch->heartbeats == batch.heartbeats && last.nextWithin == 45s);
+        QVERIFY(last.batch->chunks.at(0).second->bytes() == batch.chunks[0].second->bytes());
     }
 
     void aReportComesOutAsItWentIn() {
         const Feedback feedback{7, {8, 2}, true, {{"put", {5, CopyRequest{6, {"t"}}, 11, 12, true}}, {"other", {}}}};
-        const wire::LinkReport report{{1, 2, 3}, {{"mine", {4, feedback}}}, Notice{"disk_full", {"x"}}};
+        const wire::LinkReport report{{1, 2, 3}, {{"mine", {4, feedback}}}, Notice{"disk_full", {"x"}}, true, 5};
         QVERIFY(wire::decodeReport(wire::encode(report, Time(9s)), "shop") == std::pair(report, Time(9s)));
     }
 
     void aBatchThatLostAFrameIsDropped() {
-        std::vector<std::string> frames = wire::framesOf({1, 2, 3}, sampleBatch(), 1000);
-        const std::vector<std::string> next = wire::framesOf({1, 2, 4}, sampleBatch(), 1000);
+        std::vector<std::string> frames = framesFrom({1, 2, 3}, 1000);
+        const std::vector<std::string> next = framesFrom({1, 2, 100'000}, 1000);
         frames.erase(frames.begin() + 2);
         QCOMPARE(outcomeOf(frames), "nothing");
         frames.insert(frames.end(), next.begin(), next.end());
         QCOMPARE(outcomeOf(frames), "batch");
     }
 
+    void framesThatAreSentAgainAreTakenOnce() {
+        const std::vector<std::string> frames = framesFrom({1, 2, 3}, 1000);
+        QCOMPARE(outcomeOf(concatenated(concatenated({frames[0], frames[1], frames[2]}, frames), frames)), "batch");
+    }
+
     void badFramesAreRefusedByName() {
-        const std::string good = wire::framesOf({1, 2, 3}, sampleBatch(), 10'000).at(0);
+        const std::string good = framesFrom({1, 2, 3}, 10'000).at(0);
         std::string newer = good;
         newer[0] = wire::format + 1;
         QCOMPARE(outcomeOf({resealed(newer)}), "site_too_new shop");
+        newer[0] = wire::format - 1;
+        QCOMPARE(outcomeOf({resealed(newer)}), "site_too_old shop");
         QCOMPARE(outcomeOf({""}), "frame_refused shop");
         QCOMPARE(outcomeOf({good.substr(0, 100)}), "frame_refused shop");
 
         ByteWriter huge = beginSealed(wire::format);
-        huge.raw(good.substr(1, 17));
+        huge.raw(good.substr(1, 18));
         huge.number(std::uint64_t{1} << 40U);
         huge.number(0);
         QCOMPARE(outcomeOf({seal(std::move(huge))}), "frame_refused shop");
@@ -93,15 +107,15 @@ private slots:
 
     void noChangeToAFrameCrashesOrAltersAChunk() {
         const wire::LinkBatch batch = sampleBatch();
-        const std::string good = wire::framesOf({1, 2, 3}, batch, 10'000).at(0);
+        const std::string good = framesFrom({1, 2, 3}, 10'000).at(0);
         int refused = 0;
         for (std::size_t i = 1; i < good.size() - 8; i += i < 200 ? 1 : 50) {
             std::string bad = good;
             bad[i] = static_cast<char>(~bad[i]);
             try {
-                const auto whole = wire::Reassembler("shop").add(resealed(bad));
-                QVERIFY(!whole || whole->second.chunks.empty() ||
-                        whole->second.chunks[0].second->bytes() == batch.chunks[0].second->bytes());
+                const auto whole = wire::Reassembler("shop").add(resealed(bad)).batch;
+                QVERIFY(!whole || whole->chunks.empty() ||
+                        whole->chunks[0].second->bytes() == batch.chunks[0].second->bytes());
             } catch (const Error&) {
                 ++refused;
             }
@@ -111,13 +125,23 @@ private slots:
 
     void whatDidNotArriveIsSentAgain() {
         SendWindow window;
-        window.add(1, {10, 0}, 100);
-        window.add(2, {20, 0}, 100);
-        window.add(3, {30, 0}, 100);
-        window.acknowledge(1, {10, 0});
-        QVERIFY(window.end() == (Position{30, 0}) && window.bytes() == 200);
-        window.acknowledge(2, {10, 0});
-        QVERIFY(!window.end() && window.bytes() == 0);
+        for (const std::uint64_t batch : {1U, 2U, 3U}) {
+            window.add({10 * batch, 0});
+            window.seal(batch);
+        }
+        QVERIFY(window.acknowledge(1, {10, 0}));
+        QVERIFY(window.end() == (Position{30, 0}));
+        QVERIFY(!window.acknowledge(2, {10, 0}));
+        QVERIFY(!window.end());
+    }
+
+    void theWindowFollowsWhatTheLineHasCarried() {
+        nats::LineMeter meter;
+        const Steady::time_point start = Steady::now();
+        const std::size_t least = meter.window(start);
+        meter.count(100'000, start);
+        QCOMPARE(meter.window(start + 500ms), least + 100'000);
+        QCOMPARE(meter.window(start + 2s), least);
     }
 
     void skewIsToldFromDelay() {

@@ -2,6 +2,7 @@
 
 #include "engine/base/notices/Control.h"
 #include "engine/runtime/Session.h"
+#include "engine/runtime/enroll/Enrollment.h"
 #include "engine/topology/Groups.h"
 
 namespace redoweave::ui {
@@ -81,7 +82,7 @@ void RetireForm::begin() {
 }
 
 template <typename Step, typename Done>
-void RetireForm::run(Step step, Done done) {
+void RetireForm::run(const Step& step, Done done) {
     const auto job = [step, retirement = m_retirement, file = m_workspace.topology().file] {
         return std::invoke(step, *retirement, *engineOf(file));
     };
@@ -106,7 +107,12 @@ void RetireForm::await() {
 
 void RetireForm::release() {
     m_giveUp->hide();
-    run(&Retirement::release, [this](const Retirement::RetireReport& report) {
+    const auto step = [before = m_workspace.monitor().written()](const Retirement& retirement, Client& engine) {
+        Retirement::RetireReport report = retirement.release(engine);
+        return std::pair(std::move(report), revokeRetiredSites(before));
+    };
+    run(step, [this](const std::pair<Retirement::RetireReport, std::vector<Notice>>& outcome) {
+        const auto& [report, revocations] = outcome;
         QStringList lines{report.left.empty() ? tr("%1 has been retired.").arg(toQt(m_node))
                                               : tr("%1 has been retired, and these were discarded.").arg(toQt(m_node))};
         for (const auto& [capture, applies] : m_retirement->routesThrough()) {
@@ -115,6 +121,7 @@ void RetireForm::release() {
         for (const auto& [site, notice] : report.sites) {
             lines << tr("Site %1 still has it, so retire it there too.").arg(toQt(site)) + " " + noticeText(notice);
         }
+        lines << toQtList(revocations, [](const Notice& notice) { return noticeText(notice); });
         showResult(lines.join("\n"), !report.sites.empty());
         m_left->setPlaceholder(tr("Nothing was discarded."));
         list(report.left);

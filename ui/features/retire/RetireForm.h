@@ -21,7 +21,7 @@ private:
     void begin();
     /// Runs a step of the Retirement on the worker, and passes its result to `done` unless it fails.
     template <typename Step, typename Done>
-    void run(Step step, Done done);
+    void run(const Step& step, Done done);
     void await();
     void release();
     void list(const std::vector<Undelivered>& held);
