@@ -227,9 +227,11 @@ bool reportStalls(const QWidget& window) {
 } // namespace
 
 int main(int argc, char** argv) {
-    const double minutes = argc > 1 ? std::strtod(argv[1], nullptr) : 60;
-    if (argc > 2 || !(minutes >= 1)) {
-        fmt::print(stderr, "Usage: window_bench [MINUTES]  (60 unless given, and 1 at least)\n");
+    const bool attaches = argc == 3 && std::string_view(argv[1]) == "--attach";
+    const double minutes = argc == 2 ? std::strtod(argv[1], nullptr) : 60;
+    if ((argc > 2 && !attaches) || !(minutes >= 1)) {
+        fmt::print(stderr, "Usage: window_bench [MINUTES]      (60 unless given, and 1 at least)\n"
+                           "       window_bench --attach FILE  (ends with its first picture of that running engine)\n");
         return 2;
     }
     const QTemporaryDir folder;
@@ -244,6 +246,13 @@ int main(int argc, char** argv) {
     ui::MainWindow window(workspace, {});
     window.resize(1440, 860);
     window.show();
+    if (attaches) {
+        window.open(argv[2], false);
+        runUntil([&] { return workspace.monitor().isRunning(); });
+        QCoreApplication::processEvents();
+        window.repaint();
+        std::_Exit(0); // Closing is no part of the time.
+    }
     window.open(QString::fromStdString(writeTopology(folder.path().toStdString())), false);
     runUntil([&] { return !workspace.topology().nodes.empty(); });
     runFor(1000);

@@ -27,4 +27,13 @@ void postgres(Session& session);
 // Sites.cpp
 void sites(Session& session);
 
+// Thousand.cpp
+void thousandSites(Session& session); ///< A part of sites().
+/// Runs an engine with a backlog for each site's folder in this process, until it is killed. They send it once
+/// the standard input ends.
+[[noreturn]] void hostSites(const std::vector<std::string>& folders);
+
+// Lines.cpp
+void lines(Session& session);
+
 } // namespace redoweave::bench

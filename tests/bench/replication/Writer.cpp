@@ -45,9 +45,6 @@ Writer::Writer(const std::filesystem::path& file, const Workload& workload)
       m_insert(m_database.prepare("INSERT INTO t VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")),
       m_update(m_database.prepare("UPDATE t SET customer = ?, amount = ?, note = ? WHERE id = ?")),
       m_delete(m_database.prepare("DELETE FROM t WHERE id = ?")) {
-    while (m_letters.size() < (1U << 20U)) {
-        m_letters += static_cast<char>('a' + m_random() % 26);
-    }
     const std::int64_t cache = m_database.integer("PRAGMA cache_size");
     m_database.execute("PRAGMA cache_size = -262144; BEGIN");
     for (int i = 0; i < workload.preloaded; ++i) {
@@ -57,7 +54,13 @@ Writer::Writer(const std::filesystem::path& file, const Workload& workload)
 }
 
 std::string_view Writer::letters(std::size_t count) {
-    return std::string_view(m_letters).substr(m_random() % (m_letters.size() - count), count);
+    static const std::string all = [] {
+        std::string text(1U << 20U, ' ');
+        std::ranges::generate(text,
+                              [random = std::mt19937(1)]() mutable { return static_cast<char>('a' + random() % 26); });
+        return text;
+    }();
+    return std::string_view(all).substr(m_random() % (all.size() - count), count);
 }
 
 void Writer::insert() {

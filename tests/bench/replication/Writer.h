@@ -46,7 +46,6 @@ private:
     sql::Statement m_update;
     sql::Statement m_delete;
     std::mt19937_64 m_random{1};
-    std::string m_letters;
     std::vector<std::int64_t> m_keys;
     std::int64_t m_lastKey = 0;
 };

@@ -7,11 +7,14 @@
 using namespace redoweave::bench;
 
 int main(int argc, char** argv) {
+    if (argc > 1 && std::string_view(argv[1]) == "--host-sites") {
+        hostSites({argv + 2, argv + argc});
+    }
     const QCoreApplication application(argc, argv);
     const std::vector<std::pair<QString, void (*)(Session&)>> sections{
-        {"live", live},   {"apply", apply},       {"copy", firstCopy},  {"compare", compare},
-        {"rules", rules}, {"window", window},     {"latency", latency}, {"scale", scale},
-        {"idle", idle},   {"postgres", postgres}, {"sites", sites},     {"verify", verification}};
+        {"live", live},     {"apply", apply},     {"copy", firstCopy},     {"compare", compare}, {"rules", rules},
+        {"window", window}, {"latency", latency}, {"scale", scale},        {"idle", idle},       {"postgres", postgres},
+        {"sites", sites},   {"lines", lines},     {"verify", verification}};
     QStringList names;
     for (const auto& [name, section] : sections) {
         names << name;
