@@ -52,7 +52,6 @@ function(redoweave_precompile target)
                               <functional> <map> <memory> <mutex> <optional> <set> <string> <thread> <unordered_map>
                               <variant> <vector> <fmt/format.h> <engine/base/Error.h> <engine/model/Lcr.h>
                               <engine/topology/Topology.h> ${ARGN})
-    target_compile_options(${target} PRIVATE -fpch-deps) # The linter's cache goes by each source's list of headers.
 endfunction()
 set(CMAKE_PCH_PROLOGUE "") # It would mark ours as the system's headers, in which nothing is reported.
 
