@@ -3,6 +3,7 @@
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/TableDefinition.h"
+#include "engine/capture/DisguisedValues.h"
 #include "engine/capture/HiddenValueHistory.h"
 #include "engine/model/TableSimilarity.h"
 
@@ -73,8 +74,11 @@ public:
         }
         for (std::size_t i = 0;
              i < sample.columns.size() && (original.hidden.table || !original.hidden.columns.empty()); ++i) {
-            for (const std::string& value : valuesIn(sample, i)) {
-                m_values.try_emplace(value);
+            for (const ChangeSample::Change& change : sample.changes) {
+                if (const std::string value = writtenTo(sample, change, i); !value.empty()) {
+                    m_values.try_emplace(value);
+                    m_disguised.add(change.after.values()[i], value);
+                }
             }
         }
     }
@@ -94,8 +98,12 @@ public:
             const std::string& column = shape.columns()[i];
             if (isDistinctive(row[i]) && m_original.hidden.hides(column)) {
                 m_filled.insert(column);
+                std::set<std::string> values = m_disguised.disguising(row[i]);
                 if (const auto found = m_values.find(comparableFormOf(row[i])); found != m_values.end()) {
-                    ++found->second[column];
+                    values.insert(found->first);
+                }
+                for (const std::string& value : values) {
+                    ++m_values.at(value)[column];
                 }
             }
         }
@@ -179,6 +187,7 @@ private:
     std::unordered_map<std::string, bool> m_rows; ///< The sample's rows, and whether the original has each.
     /// The sample's values, and how often each of the original's hidden columns has each.
     std::unordered_map<std::string, std::map<std::string, int>> m_values;
+    DisguisedValues m_disguised;    ///< The same values.
     Names m_columns;                ///< The columns of the original's rows. Empty if it has no rows.
     std::set<std::string> m_filled; ///< The original's hidden columns that have a distinctive value.
 };
@@ -198,7 +207,9 @@ bool overlaps(const ChangeSample& sample, std::size_t column, std::size_t hidden
         const std::string form = value.empty() || !isDistinctive(secret) ? std::string() : comparableFormOf(secret);
         written += value.empty() ? 0U : 1U;
         if (!form.empty() && !(before.empty() && recursByChance(sample.columns[hidden], form))) {
-            wholes += value.find(form) != std::string::npos ? 1U : 0U;
+            DisguisedValues disguised;
+            disguised.add(change.after.values()[column], value);
+            wholes += value.find(form) != std::string::npos || !disguised.disguising(secret).empty() ? 1U : 0U;
             parts += value.size() < form.size() && form.find(value) != std::string::npos ? 1U : 0U;
         }
     }

@@ -1,6 +1,7 @@
 #include "engine/capture/HiddenValueScanner.h"
 
 #include "engine/base/SqlQueries.h"
+#include "engine/capture/DisguisedValues.h"
 
 #include <future>
 #include <utility>
@@ -18,10 +19,14 @@ std::string tellingFormOf(const std::string& column, const Value& value) {
     return form.empty() || shortNumber || recursByChance(column, form) ? std::string() : form;
 }
 
-/// The telling forms of a value and of its parts: the strings of JSON or of a record, and the identifiers in any text.
+/// The telling forms of a value, of its decodings and of its parts: the strings of JSON or of a record, and the
+/// identifiers in any text.
 /// Each comes with whether it is a mere word among others, which says nothing unless its column is masked.
 std::map<std::string, bool> tellingFormsIn(const Value& value) {
     std::map<std::string, bool> forms{{tellingFormOf("", value), false}};
+    for (const std::string& decoded : decodingsOf(value.bytes)) {
+        forms.emplace(tellingFormOf("", Value::ofText(decoded)), false);
+    }
     for (const std::string_view delimiters : {"\"", "\"',;:()[]{}<>|\\ \t\r\n"}) {
         for (std::string_view rest = value.bytes; !rest.empty();) {
             const std::string_view part = rest.substr(0, rest.find_first_of(delimiters));

@@ -96,6 +96,40 @@ private slots:
         QCOMPARE(holdersOf(f, "b", secret), "");
     }
 
+    void hiddenValuesInDisguiseWait_data() {
+        QTest::addColumn<QString>("source");
+        QTest::addColumn<QString>("migration");
+        const auto add = [](const char* source, const char* type, const char* value) {
+            QTest::addRow("%s in its row", value)
+                << source
+                << QString("ALTER TABLE person ADD tax %1; UPDATE person SET tax = %2, ssn = 'has gone'")
+                       .arg(type, value);
+            QTest::addRow("%s in a table", value)
+                << source
+                << QString(
+                       "CREATE TABLE ident(id int PRIMARY KEY, tax %1); INSERT INTO ident SELECT id, %2 FROM person")
+                       .arg(type, value);
+        };
+        add("a", "text", "hex(ssn)");
+        add("p", "text", "encode(ssn::bytea, 'base64')");
+        add("p", "text", "md5(ssn)");
+        add("p", "uuid", "md5(ssn)::uuid");
+        add("p", "bytea", "sha256(ssn::bytea)");
+        add("p", "text", "encode(sha512(ssn::bytea), 'base64')");
+    }
+    void hiddenValuesInDisguiseWait() {
+        QFETCH(QString, source);
+        QFETCH(QString, migration);
+        const std::string a = source.toStdString();
+        Mixed f(m_cluster, source + ">b", source, "b",
+                "CREATE TABLE person(id int PRIMARY KEY, name text, ssn text); INSERT INTO person VALUES (1, 'one', "
+                "'123-45-6789'), (2, 'two', '987-65-4321')");
+        f.set(a + "_capture", masking);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql(a, migration.toStdString());
+        QVERIFY(comesIntoDoubt(f, a));
+    }
+
     void hiddenValuesThatComeLateStayHidden_data() {
         QTest::addColumn<QString>("source");
         QTest::addColumn<QStringList>("steps");
