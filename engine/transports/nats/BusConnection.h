@@ -2,6 +2,7 @@
 
 #include "engine/spi/Bus.h"
 #include "engine/transports/nats/BusSocket.h"
+#include "engine/transports/nats/Turns.h"
 
 #include <atomic>
 #include <thread>
@@ -38,6 +39,9 @@ public:
     void notePartHeard(const std::string& site);
     [[nodiscard]] Contact contactWith(const std::string& site) const;
 
+    /// Of the links that arrive by this connection.
+    [[nodiscard]] Turns& turns() { return m_turns; }
+
 private:
     void run(const std::stop_token& stop);
     void supervise(BusSocket& socket, const std::stop_token& stop);
@@ -50,6 +54,7 @@ private:
     Duration m_timeout; ///< For connecting and for a ping. It follows the line.
     std::atomic<bool> m_doubted = false;
     std::atomic<std::uint64_t> m_hurries = 0;
+    Turns m_turns;
 
     mutable std::mutex m_mutex;
     std::shared_ptr<BusSocket> m_socket;

@@ -13,6 +13,8 @@ namespace redoweave::nats {
 namespace {
 
 constexpr std::size_t leastAhead = 256U << 10U;
+/// More than this, gathered or on its way, is a backlog, for which a receiver with many links gives turns.
+constexpr std::size_t leastBacklog = 32U << 10U;
 /// This many small batches may await their reports. Beyond that they are merged, as in Nagle's algorithm.
 constexpr std::size_t freeSmallBatches = 4;
 
@@ -188,8 +190,8 @@ std::size_t BusLink::window() {
 }
 
 std::size_t BusLink::longestFrame() {
-    return std::min<std::size_t>({LineMeter::frameFor(window()), m_socket->longestMessage(), m_plan.bus.buffer / 8,
-                                  m_plan.maxRate.value_or(SIZE_MAX)});
+    return std::min<std::size_t>({LineMeter::frameFor(m_writer->window(), m_report.window), m_socket->longestMessage(),
+                                  m_plan.bus.buffer / 8, m_plan.maxRate.value_or(SIZE_MAX)});
 }
 
 /// How far what is sent may be ahead of the reports. Some of the buffer is left for probes and repeated frames.
@@ -201,17 +203,23 @@ std::uint64_t BusLink::mostAhead() const {
 }
 
 bool BusLink::congested() {
-    return !m_socket || m_session.gathered >= std::clamp<std::size_t>(2 * window(), leastAhead, 2U << 20U);
+    return !m_socket || m_session.packed || awaitsTurn() ||
+           m_session.gathered >= std::clamp<std::size_t>(2 * window(), leastAhead, 2U << 20U);
 }
 
 bool BusLink::send(const std::string& capture, const ChunkPtr& chunk) {
     if (congested()) {
         return false;
     }
+    m_news.insert(capture); // A receiver that has lost its lane takes no chunk before a heartbeat.
+    const std::uint64_t ahead = m_session.sender.position - m_session.reported + m_session.gathered;
+    m_session.wantsTurn = m_session.wantsTurn || ahead + chunk->bytes().size() > leastBacklog;
+    if (awaitsTurn()) {
+        return false;
+    }
     m_session.batch.chunks.emplace_back(capture, chunk);
     m_session.gathered += chunk->bytes().size();
     m_session.windows[capture].add(chunk->header().end());
-    m_news.insert(capture); // A receiver that has lost its lane takes no chunk before a heartbeat.
     return true;
 }
 
@@ -237,12 +245,18 @@ void BusLink::flush() {
     if (!isSilent() && (hurried || now >= std::min(m_repeatAt, m_promised))) {
         repeatHeartbeats();
     }
+    if (!congested() && m_session.gathered == 0 && m_session.reported == m_session.sender.position &&
+        std::exchange(m_session.wantsTurn, false)) {
+        repeatHeartbeats();
+    }
     const std::size_t small = m_session.smallBatches.size();
     const bool due = m_session.gathered >= leastAhead || small < freeSmallBatches ||
                      now - m_sealedAt >= std::min<Duration>(250ms * small, 1min);
-    if (due && (!m_news.empty() || m_session.gathered > 0) && m_session.sender.position - m_writer->sent() < window()) {
+    if (due && (!m_news.empty() || m_session.gathered > 0) && !m_session.packed &&
+        m_session.sender.position - m_writer->sent() < window()) {
         seal();
     }
+    cutFrames();
     const std::uint64_t before = m_writer->sent();
     m_writer->send(m_session.reported + mostAhead());
     if (m_writer->sent() != before) {
@@ -258,20 +272,29 @@ void BusLink::seal() {
     }
     // After chunks one more batch follows soon, so that a receiver whose consumer has gone in mid-flow notices it soon.
     const Duration nextWithin = std::min<Duration>(batch.chunks.empty() ? 1h : 2s, m_plan.heartbeatInterval);
-    const bool slow = LineMeter::frameFor(window()) == LineMeter::smallestFrame || m_plan.maxRate;
-    std::vector<wire::Frame> frames = wire::framesOf(m_session.sender, batch, {longestFrame(), nextWithin, slow});
-    m_session.sender.position = frames.back().end;
-    for (const auto& [capture, chunk] : batch.chunks) {
-        m_session.windows[capture].seal(m_session.sender.position);
-    }
-    if (frames.size() == 1) {
-        m_session.smallBatches.push_back(m_session.sender.position);
-    }
+    const bool slow = window() <= 8 * LineMeter::smallestFrame || m_plan.maxRate;
+    batch.wantsTurn = m_session.wantsTurn;
+    m_session.packed.emplace(batch, nextWithin, slow);
+    m_session.gathered = 0;
     m_sealedAt = Steady::now();
     m_promised = m_sealedAt + nextWithin;
-    m_writer->add(std::move(frames));
-    if (std::exchange(m_session.gathered, 0) > 0) {
-        m_signal->raise(); // There is room for more now.
+}
+
+/// Keeps the writer one window ahead of what it has sent.
+void BusLink::cutFrames() {
+    while (m_session.packed && m_session.sender.position - m_writer->sent() < m_writer->window()) {
+        const bool first = !m_session.packed->isBegun();
+        m_writer->add(m_session.packed->cut(m_session.sender, longestFrame()));
+        if (m_session.packed->isDone()) {
+            m_session.packed.reset();
+            for (auto& [capture, window] : m_session.windows) {
+                window.seal(m_session.sender.position);
+            }
+            if (first) {
+                m_session.smallBatches.push_back(m_session.sender.position);
+            }
+            m_signal->raise(); // There is room for more now.
+        }
     }
 }
 

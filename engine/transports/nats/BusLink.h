@@ -28,12 +28,14 @@ public:
 private:
     /// What is forgotten when the link begins afresh.
     struct Session {
-        wire::Sender sender;  ///< Its position is the end of the last sealed batch.
+        wire::Sender sender;  ///< Its position is the end of the last frame that has been cut.
         bool greeted = false; ///< A report has named this session.
         std::uint64_t reported = 0;
         std::map<std::string, SendWindow> windows;
         wire::LinkBatch batch; ///< The chunks that are being gathered.
         std::size_t gathered = 0;
+        std::optional<wire::PackedBatch> packed; ///< The sealed batch, until its last frame has been cut.
+        bool wantsTurn = false;
         std::deque<std::uint64_t> smallBatches; ///< The ends of those not yet reported.
     };
 
@@ -43,12 +45,14 @@ private:
     void acknowledge();
     void probeIfDue();
     void seal();
+    void cutFrames();
     void repeatHeartbeats();
     [[nodiscard]] bool isSilent() const;
     [[nodiscard]] Duration patience() const;
     [[nodiscard]] std::size_t window();
     [[nodiscard]] std::size_t longestFrame();
     [[nodiscard]] std::uint64_t mostAhead() const;
+    [[nodiscard]] bool awaitsTurn() const { return m_session.wantsTurn && m_report.mustAsk && !isSilent(); }
     [[nodiscard]] bool congested();
     [[nodiscard]] Notice disagreement() const;
 

@@ -22,6 +22,7 @@ Duration BusReceiver::step() {
         m_connection = BusConnection::of(m_plan.bus, m_plan.toSite);
         m_connection->watch(wake());
         m_reader.emplace(m_plan, *m_connection, wake());
+        m_seat.emplace(m_connection->turns(), wake());
     }
     if (m_reader->poll()) {
         m_reportWanted = true;
@@ -41,7 +42,7 @@ Duration BusReceiver::step() {
             return 20ms;
         }
     }
-    const Steady::time_point next = std::min({report(), m_reader->deadline(), Steady::now() + 1min});
+    const Steady::time_point next = std::min({takeTurns(), report(), m_reader->deadline(), Steady::now() + 1min});
     const std::optional<Notice> trouble = m_reader->trouble() ? m_reader->trouble() : m_trouble;
     setCondition(!trouble                                 ? State::Running
                  : trouble->nature() == Nature::Transient ? State::Retrying
@@ -56,6 +57,8 @@ void BusReceiver::take(const std::string& frame) {
         if (!m_batch) {
             wire::Reassembler::Arrival arrival = m_reassembler.add(frame);
             m_connection->noteHeard(m_plan.fromSite);
+            m_seat->count(frame.size());
+            m_wantsTurn = arrival.batch ? arrival.batch->wantsTurn : m_wantsTurn;
             m_reader->expectWithin(arrival.batch ? arrival.nextWithin : 1s);
             m_reportWanted = m_reportWanted || arrival.isProbe || arrival.batch;
             const bool agrees = m_reassembler.taken().agreement == m_plan.agreement;
@@ -104,6 +107,7 @@ bool BusReceiver::fill(const wire::LinkBatch& batch) {
         }
         if (lane->second->offer(chunk)) {
             m_maySkip = true;
+            m_filledAt = Steady::now();
         } else if (const Feedback feedback = lane->second->feedback(); chunk->header().end() > feedback.resumeAt) {
             // After a kill the lane may stand behind its applies, until they have said where they are.
             if (feedback.applies.empty() && !feedback.full && Steady::now() - *m_firstBatchAt < 3s) {
@@ -122,6 +126,28 @@ void BusReceiver::skipBacklog() {
     }
 }
 
+/// A link keeps another from beginning while its chunks wait to be applied, so that backlogs come as fast as they
+/// are taken. A slow line holds the others up only for a moment, and a stopped apply for a few seconds.
+Steady::time_point BusReceiver::takeTurns() {
+    const std::optional<Steady::time_point> started = m_seat->startedAt();
+    if (!started) {
+        m_seat->setWanted(m_wantsTurn); // A turn that comes at once wakes this stage.
+        return Steady::time_point::max();
+    }
+    const auto isTaken = [](const auto& lane) {
+        const Feedback feedback = lane.second->feedback();
+        return std::ranges::all_of(feedback.applies, [&](const auto& apply) {
+            return Position{apply.second.synced, 0} >= feedback.resumeAt;
+        });
+    };
+    const bool filled = m_filledAt > *started;
+    const Steady::time_point latest = *started + (filled ? 3s : 600ms);
+    const bool starting = Steady::now() < latest && !(filled && std::ranges::all_of(m_lanes, isTaken));
+    m_seat->setStarting(starting);
+    m_seat->setWanted(m_wantsTurn || starting);
+    return starting ? latest : Steady::time_point::max();
+}
+
 Steady::time_point BusReceiver::report() {
     BusSocket* socket = m_reader->socket();
     if (socket == nullptr) {
@@ -132,7 +158,8 @@ Steady::time_point BusReceiver::report() {
                             {},
                             m_trouble,
                             m_reassembler.isBroken(),
-                            m_reported.window};
+                            m_reported.window,
+                            m_seat->mustAsk()};
     bool full = false;
     for (const auto& [capture, lane] : m_lanes) {
         full = (report.streams[capture] = {lane->config().rules, lane->feedback()}).feedback.full || full;
@@ -146,7 +173,7 @@ Steady::time_point BusReceiver::report() {
     }
     if (!put || progress > 0) {
         report.taken.position = taken.position;
-        report.window = m_reader->window();
+        report.window = std::max(m_reader->window(), m_seat->window());
         socket->publish(reportSubject(m_plan), wire::encode(report, now()));
         m_reported = std::move(report);
         m_reportedAt = Steady::now();

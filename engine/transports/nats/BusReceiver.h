@@ -20,6 +20,8 @@ private:
     /// Returns false if the batch must wait.
     bool fill(const wire::LinkBatch& batch);
     void skipBacklog();
+    /// Asks for a turn, lets another link begin, or gives the turn up. Returns when to call it again.
+    Steady::time_point takeTurns();
     /// Returns when a report that it has put off is due.
     Steady::time_point report();
 
@@ -27,6 +29,9 @@ private:
     std::map<std::string, TransitLane*> m_lanes;
     std::shared_ptr<BusConnection> m_connection;
     std::optional<StreamReader> m_reader;
+    std::optional<Turns::Seat> m_seat;
+    bool m_wantsTurn = false;      ///< As the last batch said.
+    Steady::time_point m_filledAt; ///< When a lane last took a chunk.
     wire::Reassembler m_reassembler;
     std::optional<wire::LinkBatch> m_batch; ///< Whole, and not yet in the lanes.
     std::optional<Steady::time_point> m_firstBatchAt;

@@ -17,9 +17,11 @@ public:
     static constexpr std::size_t smallestFrame = 6U << 10U;
     static constexpr std::size_t largestWindow = 16U << 20U;
 
-    /// A frame is lost whole when the line drops, so it should take under a second to pass.
-    static std::size_t frameFor(std::size_t window) {
-        return std::clamp<std::size_t>(window / 8, smallestFrame, 64U << 10U);
+    /// A frame is lost whole when the line drops, so it should take under a second to pass. The receiver asks for
+    /// several at a time, whatever their size.
+    static std::size_t frameFor(std::size_t senders, std::size_t receivers) {
+        const std::size_t carried = senders - std::min(senders, 2 * smallestFrame);
+        return std::clamp<std::size_t>(std::min(carried / 2, receivers / 8), smallestFrame, 64U << 10U);
     }
 
     /// Goes on after a new connection as if there had been no gap.

@@ -15,7 +15,7 @@ namespace {
 constexpr Duration longestStall = 30s;
 
 std::size_t longestPart(const BusSocket& socket, std::size_t window) {
-    return std::min(LineMeter::frameFor(window), socket.longestMessage()) - wire::frameOverhead;
+    return std::min(LineMeter::frameFor(window, window), socket.longestMessage()) - wire::frameOverhead;
 }
 
 } // namespace

@@ -56,10 +56,6 @@ void StreamWriter::clear() {
     retryNow();
 }
 
-void StreamWriter::add(std::vector<wire::Frame> frames) {
-    std::ranges::move(frames, std::back_inserter(m_frames));
-}
-
 bool StreamWriter::poll() {
     while (const std::optional<Delivery> answer = m_answers ? m_answers->take() : std::nullopt) {
         take(*answer);

@@ -21,7 +21,7 @@ public:
     /// Takes the server's answers. Returns whether it has begun again after getting none.
     bool poll();
 
-    void add(std::vector<wire::Frame> frames);
+    void add(wire::Frame frame) { m_frames.push_back(std::move(frame)); }
     /// Sends a frame ahead of those that wait. Requires isIdle().
     void sendProbe(wire::Frame probe);
     /// Sends as much as the line and the rate allow, of the frames that end by `limit`.

@@ -44,8 +44,10 @@ constexpr std::uint64_t largestRecord = Bus::longestMessage;
 constexpr std::uint64_t storedOverhead = 320;
 
 std::string compressed(std::string_view bytes, int level = 1) {
+    thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
+                                                                                       ZSTD_freeCCtx);
     std::string out(ZSTD_compressBound(bytes.size()), '\0');
-    out.resize(ZSTD_compress(out.data(), out.size(), bytes.data(), bytes.size(), level));
+    out.resize(ZSTD_compressCCtx(context.get(), out.data(), out.size(), bytes.data(), bytes.size(), level));
     return out;
 }
 
@@ -109,6 +111,7 @@ LinkBatch batchIn(std::string_view bytes, const std::string& site) {
         const std::string capture(in.text());
         batch.chunks.emplace_back(capture, std::make_shared<Chunk>(std::string(in.text()), site));
     }
+    code(in, batch.wantsTurn);
     return batch;
 }
 
@@ -122,7 +125,7 @@ std::string frameOf(const Sender& sender, Duration nextWithin, std::size_t size,
 
 } // namespace
 
-std::vector<Frame> framesOf(Sender sender, const LinkBatch& batch, const Framing& framing) {
+PackedBatch::PackedBatch(const LinkBatch& batch, Duration nextWithin, bool thorough) : m_nextWithin(nextWithin) {
     ByteWriter body;
     body.number(batch.heartbeats.size());
     for (const Heartbeat& heartbeat : batch.heartbeats) {
@@ -133,16 +136,16 @@ std::vector<Frame> framesOf(Sender sender, const LinkBatch& batch, const Framing
         body.text(capture);
         body.text(chunk->bytes());
     }
+    code(body, batch.wantsTurn);
+    m_bytes = compressed(body.view(), thorough ? 3 : 1);
+}
 
-    const std::string bytes = compressed(body.view(), framing.thorough ? 3 : 1);
-    std::vector<Frame> frames;
-    for (std::size_t offset = 0; offset < bytes.size(); offset += framing.longest - frameOverhead) {
-        const std::string_view part = std::string_view(bytes).substr(offset, framing.longest - frameOverhead);
-        std::string frame = frameOf(sender, framing.nextWithin, bytes.size(), offset, part);
-        sender.position += part.size() + storedOverhead;
-        frames.push_back({std::move(frame), sender.position});
-    }
-    return frames;
+Frame PackedBatch::cut(Sender& sender, std::size_t longest) {
+    const std::string_view part = std::string_view(m_bytes).substr(m_offset, longest - frameOverhead);
+    std::string frame = frameOf(sender, m_nextWithin, m_bytes.size(), m_offset, part);
+    m_offset += part.size();
+    sender.position += part.size() + storedOverhead;
+    return {std::move(frame), sender.position};
 }
 
 Frame probeAt(const Sender& sender, Duration nextWithin) {
@@ -178,7 +181,8 @@ Reassembler::Arrival Reassembler::add(std::string_view frame) {
 
 std::string encode(const LinkReport& report, Time now) {
     ByteWriter body;
-    code(body, report.taken, report.streams, report.trouble.value_or(Notice()), report.broken, report.window, now);
+    code(body, report.taken, report.streams, report.trouble.value_or(Notice()), report.broken, report.window,
+         report.mustAsk, now);
     ByteWriter out = beginSealed(format);
     out.raw(compressed(body.view()));
     return seal(std::move(out));
@@ -190,7 +194,7 @@ std::pair<LinkReport, Time> decodeReport(std::string_view record, const std::str
         ByteReader in(bytes);
         LinkReport report;
         Notice trouble;
-        code(in, report.taken, report.streams, trouble, report.broken, report.window);
+        code(in, report.taken, report.streams, trouble, report.broken, report.window, report.mustAsk);
         report.trouble = trouble.code.empty() ? std::nullopt : std::optional(trouble);
         return std::pair(std::move(report), in.time());
     });

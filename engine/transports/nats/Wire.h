@@ -24,6 +24,7 @@ struct Sender {
 struct LinkBatch {
     std::vector<Heartbeat> heartbeats;
     std::vector<std::pair<std::string, ChunkPtr>> chunks; ///< Each with its capture.
+    bool wantsTurn = false;                               ///< The sender has a backlog: see Turns.
 };
 
 /// The receiver's reply. It holds the receiver's whole state, so any report but the last may be lost.
@@ -40,6 +41,7 @@ struct LinkReport {
     std::optional<Notice> trouble;
     bool broken = false;      ///< The batch that is coming has lost a frame.
     std::uint64_t window = 0; ///< The bytes that the receiver's line can have in flight.
+    bool mustAsk = false;     ///< A backlog has to wait for its turn.
 
     bool operator==(const LinkReport&) const = default;
 };
@@ -50,14 +52,23 @@ struct Frame {
     bool isProbe = false;
 };
 
-struct Framing {
-    std::size_t longest = 0; ///< Of a frame.
-    Duration nextWithin{0};  ///< When the next batch will follow at the latest.
-    bool thorough = false;   ///< Spends more time on compression, for a slow line.
+/// A compressed batch. Its frames are cut one by one, so that their size can follow the line.
+class PackedBatch {
+public:
+    /// The next batch is to follow within `nextWithin`. `thorough` spends more time on compression, for a slow line.
+    PackedBatch(const LinkBatch& batch, Duration nextWithin, bool thorough);
+
+    /// The next frame, of at most `longest` bytes. It begins at `sender`, which is moved to its end.
+    Frame cut(Sender& sender, std::size_t longest);
+    [[nodiscard]] bool isBegun() const { return m_offset > 0; }
+    [[nodiscard]] bool isDone() const { return m_offset == m_bytes.size(); }
+
+private:
+    std::string m_bytes;
+    std::size_t m_offset = 0;
+    Duration m_nextWithin;
 };
 
-/// A batch that begins at `sender`, compressed and cut into frames.
-std::vector<Frame> framesOf(Sender sender, const LinkBatch& batch, const Framing& framing);
 /// A frame with no content, which only asks for a report and says how far the frames before it went.
 Frame probeAt(const Sender& sender, Duration nextWithin);
 

@@ -6,7 +6,7 @@
 
 #include <QCoreApplication>
 #include <fmt/core.h>
-#include <sys/resource.h>
+#include <sched.h>
 
 #include <list>
 #include <thread>
@@ -150,7 +150,8 @@ void measure(Figures& figures) {
 /// The shops stand in for machines of their own, so they give way to the centre and the bus. Each switches its capture
 /// off once it has mined its backlog, since a thousand captures that only poll their logs would fill two cores.
 void hostSites(const std::vector<std::string>& folders) {
-    ::setpriority(PRIO_PROCESS, 0, 10);
+    const sched_param unused{};
+    require(::sched_setscheduler(0, SCHED_IDLE, &unused) == 0, "shops that give way");
     std::list<Writer> writers;
     std::map<std::string, std::unique_ptr<Client>> engines;
     for (const std::filesystem::path folder : folders) {

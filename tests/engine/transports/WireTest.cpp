@@ -6,6 +6,7 @@
 #include "engine/transports/nats/ClockSkew.h"
 #include "engine/transports/nats/LineMeter.h"
 #include "engine/transports/nats/SendWindow.h"
+#include "engine/transports/nats/Turns.h"
 #include "tests/support/Suite.h"
 
 #include <random>
@@ -21,11 +22,19 @@ wire::LinkBatch sampleBatch() {
     std::generate(noise.begin(), noise.end(), [&] { return static_cast<char>(random()); });
     Heartbeat heartbeat{
         {7, "a", "mine", "UTF-8", true}, 9, 3, Time(5s), 2, {{"put", 4}}, {"put"}, 11, {{"put", 12}}, -3s};
-    return {{heartbeat}, {{"mine", std::make_shared<Chunk>(ChunkHeader{.stream = 7, .through = 1}, "", noise)}}};
+    return {{heartbeat}, {{"mine", std::make_shared<Chunk>(ChunkHeader{.stream = 7, .through = 1}, "", noise)}}, true};
+}
+
+std::vector<wire::Frame> framesOf(wire::Sender sender, std::size_t longest) {
+    std::vector<wire::Frame> frames;
+    for (wire::PackedBatch batch(sampleBatch(), 45s, false); !batch.isDone();) {
+        frames.push_back(batch.cut(sender, longest));
+    }
+    return frames;
 }
 
 std::vector<std::string> framesFrom(const wire::Sender& sender, std::size_t longest) {
-    return mapEach(wire::framesOf(sender, sampleBatch(), {longest}), &wire::Frame::bytes);
+    return mapEach(framesOf(sender, longest), &wire::Frame::bytes);
 }
 
 /// The code of the Error, or else whether the frames made a batch.
@@ -55,7 +64,7 @@ class WireTest : public QObject {
 private slots:
     void aBatchComesOutAsItWentIn() {
         const wire::LinkBatch batch = sampleBatch();
-        const std::vector<wire::Frame> frames = wire::framesOf({1, 2, 3}, batch, {1000, 45s});
+        const std::vector<wire::Frame> frames = framesOf({1, 2, 3}, 1000);
         QCOMPARE(frames.size(), 6U);
         wire::Reassembler reassembler("shop");
         wire::Reassembler::Arrival last;
@@ -64,13 +73,14 @@ private slots:
             last = reassembler.add(frame.bytes);
             QVERIFY(reassembler.taken() == (wire::Sender{1, 2, frame.end}));
         }
-        QVERIFY(last.batch && last.batch->heartbeats == batch.heartbeats && last.nextWithin == 45s);
+        QVERIFY(last.batch && last.batch->heartbeats == batch.heartbeats && last.batch->wantsTurn &&
+                last.nextWithin == 45s);
         QVERIFY(last.batch->chunks.at(0).second->bytes() == batch.chunks[0].second->bytes());
     }
 
     void aReportComesOutAsItWentIn() {
         const Feedback feedback{7, {8, 2}, true, {{"put", {5, CopyRequest{6, {"t"}}, 11, 12, true}}, {"other", {}}}};
-        const wire::LinkReport report{{1, 2, 3}, {{"mine", {4, feedback}}}, Notice{"disk_full", {"x"}}, true, 5};
+        const wire::LinkReport report{{1, 2, 3}, {{"mine", {4, feedback}}}, Notice{"disk_full", {"x"}}, true, 5, true};
         QVERIFY(wire::decodeReport(wire::encode(report, Time(9s)), "shop") == std::pair(report, Time(9s)));
     }
 
@@ -142,6 +152,37 @@ private slots:
         meter.count(100'000, start);
         QCOMPARE(meter.window(start + 500ms), least + 100'000);
         QCOMPARE(meter.window(start + 2s), least);
+    }
+
+    void backlogsBeginAFewAtATimeAndInOrder() {
+        nats::Turns turns;
+        const SignalPtr signal = std::make_shared<Signal>();
+        std::deque<nats::Turns::Seat> seats;
+        const auto waiting = [&] {
+            QString marks;
+            for (const auto& seat : seats) {
+                marks += seat.mustAsk() ? 'w' : '-';
+            }
+            return marks;
+        };
+        while (seats.size() < 8) {
+            seats.emplace_back(turns, signal);
+        }
+        QCOMPARE(waiting(), "--------"); // So few need not ask.
+        while (seats.size() < 11) {
+            seats.emplace_back(turns, signal);
+        }
+        QCOMPARE(waiting(), "wwwwwwwwwww");
+        std::for_each(seats.rbegin(), seats.rend(), [](auto& seat) { seat.setWanted(true); });
+        QCOMPARE(waiting(), "www--------");
+        signal->take();
+        seats[5].setStarting(false);
+        QCOMPARE(waiting(), "ww---------");
+        QVERIFY(signal->take());
+        seats[5].setWanted(false);
+        QCOMPARE(waiting(), "ww---w-----");
+        seats.pop_back();
+        QCOMPARE(waiting(), "w----w----");
     }
 
     void skewIsToldFromDelay() {

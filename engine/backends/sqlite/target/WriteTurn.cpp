@@ -20,7 +20,7 @@ constexpr ByteRange turnByte{lastSharedByte + 2, 1};
 
 constexpr Duration longestStretch = 150ms;
 /// A stretch that ends by itself after this gets its gap too, or another apply's could prolong it by too much.
-constexpr Duration longStretch = 100ms;
+constexpr Duration longStretch = 130ms;
 constexpr Duration longestGap = 110ms;
 constexpr Duration longestWait = 3s;
 
