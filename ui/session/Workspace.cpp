@@ -240,6 +240,8 @@ void Workspace::compareDraft() {
         m_compared.emplace(m_monitor.topology(), topology());
         if (!onlyMoved) {
             m_draftElements.clear();
+        }
+        if (!onlyMoved && !haveSameElements(m_monitor.written(), topology())) {
             for (const std::string& name : changedElements(m_monitor.topology(), topology())) {
                 m_draftElements.insert(writtenName(before, writtenName(after, name)));
             }

@@ -52,15 +52,16 @@ void EventsPanel::track() {
     if (!m_workspace.snapshot().running) {
         return;
     }
-    bool added = take({}, m_workspace.snapshot().events);
+    const bool added = take({}, m_workspace.snapshot().events);
+    bool merged = false;
     for (const auto& [name, site] : m_workspace.snapshot().sites) {
-        if (take(name, site.events)) {
-            added = true;
-            std::ranges::stable_sort(m_events, std::greater(), &Event::time);
-        }
+        merged = take(name, site.events) || merged;
+    }
+    if (merged) {
+        std::ranges::stable_sort(m_events, std::greater(), &Event::time);
     }
     m_events.resize(std::min(m_events.size(), mostKept));
-    if (isVisible() && added) {
+    if (isVisible() && (added || merged)) {
         list();
     }
 }
