@@ -8,11 +8,6 @@
 namespace redoweave {
 namespace {
 
-/// Whether an expanded name is that of a member of the written element `group`.
-bool isMemberOf(const std::string& name, const std::string& group) {
-    return name.size() > group.size() && name[group.size()] == '@' && name.starts_with(group);
-}
-
 /// Searches breadth first from `queue`. Returns each queue that is reached, with the route to it.
 std::vector<std::pair<std::string, Route>> reachedFrom(const Topology& topology, const std::string& queue,
                                                        std::vector<std::string>& unused) {
@@ -21,11 +16,11 @@ std::vector<std::pair<std::string, Route>> reachedFrom(const Topology& topology,
     // With routes between the members of a group, each would have a lane for every other, and restart as they change.
     const NodeSpec* home = topology.nodeOfQueue(queue);
     const std::string group = home != nullptr ? writtenName(topology.groups, home->name) : std::string();
+    const std::string memberPrefix = memberName(group, "");
     const auto returnsToGroup = [&](const PropagationSpec& wire) {
-        const QueueSpec* further = named(topology.queues, wire.to);
-        const std::string& end = further != nullptr ? further->node : wire.to;
+        const std::string_view end = topology.nodeNameOfQueue(wire.to);
         const std::size_t mark = wire.name.rfind('@');
-        return home != nullptr && group != home->name && end != home->name && isMemberOf(end, group) &&
+        return home != nullptr && group != home->name && end != home->name && end.starts_with(memberPrefix) &&
                mark != std::string::npos && topology.groups.contains(wire.name.substr(0, mark));
     };
     for (std::size_t i = 0; i < reached.size(); ++i) {

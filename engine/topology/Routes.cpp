@@ -30,7 +30,7 @@ public:
         }
         const bool goesOn = node->forward == Forward::Queue || node->name == m_capture.node;
         for (const PropagationSpec& propagation : m_topology.propagations) {
-            if (propagation.from == queue && (goesOn || isOn(propagation.to, *node))) {
+            if (propagation.from == queue && (goesOn || m_topology.nodeNameOfQueue(propagation.to) == node->name)) {
                 m_propagations.push_back(propagation.name);
                 visit(propagation.to);
                 m_propagations.pop_back();
@@ -40,12 +40,6 @@ public:
     }
 
 private:
-    /// Looks at no other node, of which a centre's wires may lead to thousands.
-    [[nodiscard]] bool isOn(const std::string& queue, const NodeSpec& node) const {
-        const QueueSpec* further = named(m_topology.queues, queue);
-        return (further != nullptr ? further->node : queue) == node.name;
-    }
-
     [[nodiscard]] bool returnsTo(const std::string& queue, const NodeSpec* node) const {
         return std::any_of(m_passed.begin(), m_passed.end(), [&](const auto& passed) {
             return passed.first == queue || (passed.second == node && m_passed.back().second != node);

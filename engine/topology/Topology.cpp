@@ -17,9 +17,13 @@ const QueueLimits* Topology::limitsOf(std::string_view queue) const {
     return node != nullptr ? &node->queue : nullptr;
 }
 
-const NodeSpec* Topology::nodeOfQueue(std::string_view queue) const {
+std::string_view Topology::nodeNameOfQueue(std::string_view queue) const {
     const QueueSpec* further = named(queues, queue);
-    return named(nodes, further != nullptr ? further->node : queue);
+    return further != nullptr ? further->node : queue;
+}
+
+const NodeSpec* Topology::nodeOfQueue(std::string_view queue) const {
+    return named(nodes, nodeNameOfQueue(queue));
 }
 
 std::filesystem::path Topology::databaseOf(const NodeSpec& node) const {

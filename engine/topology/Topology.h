@@ -206,6 +206,8 @@ struct Topology {
     [[nodiscard]] std::vector<QueueSpec> allQueues() const;
     /// Null where there is no such queue.
     [[nodiscard]] const QueueLimits* limitsOf(std::string_view queue) const;
+    /// The name of the node that a queue is on. It searches only the additional queues, and does not check the name.
+    [[nodiscard]] std::string_view nodeNameOfQueue(std::string_view queue) const;
     /// The node that a queue is on, or null.
     [[nodiscard]] const NodeSpec* nodeOfQueue(std::string_view queue) const;
     /// Where a node's SQLite database is. Empty where it has none.

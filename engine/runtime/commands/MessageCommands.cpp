@@ -49,7 +49,7 @@ MailboxPage Dequeue::run(EngineCore& engine) const {
     if (!engine.running) {
         for (Lane* lane :
              engine.graph.queues.at(engine.graph.wiring.applies.at(client).plan.spec.queue).lanesOf(client)) {
-            engine.maintenance.maintain(*lane);
+            engine.maintenance.maintain(*lane, true);
         }
     }
     return mail;

@@ -52,13 +52,13 @@ FleetClient::~FleetClient() {
 }
 
 void FleetClient::adopt() {
-    const Topology topology = m_engine.topology();
-    const auto access = std::make_shared<const SiteAccess>(topology, m_engine.routes());
-    m_status.adopt(topology, access, revisionOf(m_engine.written()));
+    const auto topology = std::make_shared<const Topology>(m_engine.topology());
+    const auto access = std::make_shared<const SiteAccess>(*topology, m_engine.routes());
+    m_status.adopt(*topology, access, revisionOf(m_engine.written()));
     {
         const std::scoped_lock lock(m_mutex);
         m_access = access;
-        m_topology = std::make_shared<const Topology>(topology);
+        m_topology = topology;
     }
     if (m_options.running) {
         m_messenger.adopt(access);

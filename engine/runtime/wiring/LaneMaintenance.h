@@ -25,7 +25,7 @@ public:
     /// The thread runs until destruction, and then has the lanes store what is left: a clean stop forgets no count.
     void start(PeriodicTasks tasks);
     /// Returns whether the lane has more to do. Other threads may call this only before start().
-    bool maintain(Lane& lane, bool last = true);
+    bool maintain(Lane& lane, bool last);
     /// Has lasting failures reported again. Call with the graph's mutex held exclusively.
     void forgetFailures() { m_failing.clear(); }
 
