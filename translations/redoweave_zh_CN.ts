@@ -3188,10 +3188,6 @@
         <translation>总线仍允许站点“%1”接入。</translation>
     </message>
     <message>
-        <source>Run enroll with this file where the fleet&apos;s folder is, or take the site&apos;s identity out of the servers&apos; configuration.</source>
-        <translation>请在登记文件夹所在的机器上用此文件运行 enroll，或从服务器配置中删除该站点的身份。</translation>
-    </message>
-    <message>
         <source>&quot;%1&quot; takes a rate of 8kbit/s or more, not %2.</source>
         <translation>“%1”需要不低于 8kbit/s 的速率，而不是 %2。</translation>
     </message>
@@ -3238,6 +3234,26 @@
     <message>
         <source>If this site has just been enrolled, restart the bus&apos;s server.</source>
         <translation>如果此站点刚刚登记，请重启总线服务器。</translation>
+    </message>
+    <message>
+        <source>A table that &quot;%1&quot; fills differs at the target.</source>
+        <translation>“%1”所写入的某个表在目标端不一致。</translation>
+    </message>
+    <message>
+        <source>Compare at the target&apos;s site, or at an operator, to see the rows.</source>
+        <translation>请在目标所在的站点或运维站点上比对，以查看这些行。</translation>
+    </message>
+    <message>
+        <source>The topology lacks sites that are enrolled: %1.</source>
+        <translation>拓扑中缺少已登记的站点：%1。</translation>
+    </message>
+    <message>
+        <source>Enroll the fleet&apos;s present file. If they have left, revoke them: enroll --revoke.</source>
+        <translation>请用当前最新的拓扑文件登记。如果这些站点已经退出，请吊销它们：enroll --revoke。</translation>
+    </message>
+    <message>
+        <source>Run enroll --revoke with this file where the fleet&apos;s folder is, or take the site&apos;s identity out of the servers&apos; configuration.</source>
+        <translation>请在登记文件夹所在的机器上用此文件运行 enroll --revoke，或从服务器配置中删除该站点的身份。</translation>
     </message>
 </context>
 <context>
@@ -6622,6 +6638,10 @@
     <message>
         <source>%1 has changed. Restart the bus&apos;s server with it, which loses nothing.</source>
         <translation>%1 已更改。请用它重启总线服务器，这不会丢失任何数据。</translation>
+    </message>
+    <message>
+        <source>Revoke the enrolled sites that this topology does not have</source>
+        <translation>吊销此拓扑中没有的已登记站点</translation>
     </message>
 </context>
 <context>

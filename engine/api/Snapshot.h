@@ -136,10 +136,12 @@ struct OriginStatus {
     std::vector<std::string> lacking;       ///< Tables of which edited rules admit more than has been copied.
     std::vector<std::string> excess;        ///< Tables of which the target holds what edited rules no longer deliver.
     std::vector<Notice> alerts;             ///< For those two lists, and for tables whose rows a rule withholds.
+    std::uint64_t errors = 0;               ///< Those in the apply's error queue that are this origin's.
+    bool differs = false;                   ///< The apply's verification has a fault that may be in this origin's rows.
 
     void fields(auto& field) {
         field("condition", condition)("scn", scn)("staleness", stalenessSeconds)("lacking", lacking)("excess", excess);
-        field("alerts", alerts);
+        field("alerts", alerts)("errors", errors)("differs", differs);
     }
 };
 

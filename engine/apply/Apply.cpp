@@ -445,6 +445,11 @@ ApplyStatus Apply::status() const {
     for (auto& [origin, shown] : status.origins) {
         shown.condition = working ? shown.condition : status.condition;
     }
+    for (const QueuedError& error : m_errors) {
+        if (const auto origin = status.origins.find(error.origin); origin != status.origins.end()) {
+            ++origin->second.errors;
+        }
+    }
     return status;
 }
 

@@ -1,4 +1,5 @@
 #include "engine/platform/File.h"
+#include "engine/topology/file/TopologyFile.h"
 #include "tests/app/Shops.h"
 #include "tests/support/Suite.h"
 
@@ -79,6 +80,69 @@ private slots:
         const std::string old = readFile(fleet / "south/site.pem");
         QVERIFY(fleet.enroll(fleet.topology("'north', 'south'"), {"south"}).out.contains("Enrolled south."));
         QVERIFY(readFile(fleet / "south/site.pem") != old);
+    }
+
+    void backlogsTakeTurnsAndAllArrive() {
+        Shops fleet;
+        const QStringList shops{"north", "south", "a", "b", "c", "d", "e", "f", "g", "h", "i", "j"};
+        QCOMPARE(fleet.enroll(fleet.topology("'" + shops.join("', '").toStdString() + "'")).status, 0);
+        fleet.write(readFile(fleet / "a/t.toml"), "office");
+        fleet.bus().kill();
+        fleet.bus().start();
+        for (const QString& shop : shops.mid(2)) {
+            fleet.open(shop.toStdString());
+        }
+        const auto sellMuch = [&] {
+            for (const QString& shop : shops) {
+                runSql(fleet / shop.toStdString() / "shop.db", "INSERT INTO sale(v) VALUES (randomblob(300000))");
+            }
+        };
+        const auto arrived = [&] { return queryRows(fleet / "office/all.db", "SELECT count(*) FROM sale").join(""); };
+        fleet.start("office " + shops.join(' '));
+        SOON(arrived(), "12");
+        sellMuch();
+        SOON(arrived(), "24");
+
+        QCOMPARE(fleet.cli("office", "disable", {"books"}).status, 0);
+        sellMuch();
+        SOON(fleet.status("office", "applies", "books")["backlog"].toInt(), 12);
+        QCOMPARE(fleet.cli("office", "enable", {"books"}).status, 0);
+        SOON(arrived(), "36");
+
+        fleet.kill("office"); // No turn comes now, and the shops hand over to the bus.
+        sellMuch();
+        const auto onBus = [&] {
+            unsigned streams = 0;
+            for (const auto& file : fs::recursive_directory_iterator(fleet / "bus")) {
+                std::error_code gone;
+                streams += file.path().extension() == ".blk" && file.file_size(gone) >= 300000 && !gone ? 1U : 0U;
+            }
+            return streams;
+        };
+        SOON(onBus(), 12U);
+        fleet.start("office");
+        SOON(arrived(), "48");
+    }
+
+    void anOutdatedFileRevokesNobodyUnasked() {
+        Shops fleet;
+        const std::string configuration = readFile(fleet / "bus/nats.conf");
+        const Outcome refused = fleet.enroll(fleet.topology("'north', 'west'"));
+        QVERIFY2(refused.status != 0 && refused.err.contains("enrolled: south."), qPrintable(refused.err));
+        QCOMPARE(readFile(fleet / "bus/nats.conf"), configuration);
+        QVERIFY(!exists(fleet / "west"));
+        QVERIFY(fleet.enroll(fleet.topology("'north'"), {"--revoke"}).out.contains("does not have them: south."));
+        QVERIFY(readFile(fleet / "bus/nats.conf").find("south") == std::string::npos);
+    }
+
+    void aPasswordForTheBusReachesNoSite() {
+        const Sites sites;
+        QCOMPARE(
+            sites.enroll("bus.url = 'tls://all:secret@127.0.0.1:1'\nnode.a.site = 'one'\nnode.b.site = 'two'").status,
+            0);
+        for (const std::string site : {"one", "two"}) {
+            QCOMPARE(readTopology(sites / site / "t.toml").topology.bus.value().url, "tls://127.0.0.1:1");
+        }
     }
 
     void anIdentityFromAnotherFleetIsRefused() {

@@ -113,6 +113,62 @@ private slots:
         QCOMPARE(fleet.cli("north", "status", {"--check"}).out, "All is well.\n");
     }
 
+    void aShopLearnsOfItsOwnFaultsInASharedApplyAndOfNoOthers() {
+        Shops fleet;
+        fleet.write(QString::fromStdString(readFile(fleet / "office/t.toml"))
+                        .replace("origin_column", "on_error = 'continue', origin_column")
+                        .toStdString(),
+                    "office");
+        fleet.start("north south office");
+        SOON(fleet.sales(), "'north',1 'south',1");
+        runSql(fleet / "office/all.db", "UPDATE sale SET v = 'changed' WHERE shop = 'shop@north'");
+        QCOMPARE(fleet.cli("office", "compare", {"books"}).status, 1);
+        const Outcome differing = fleet.cli("north", "status", {"--check"});
+        QVERIFY2(differing.status == 1 && differing.out.contains("\"shop@north\" fills differs"),
+                 qPrintable(differing.out));
+        QCOMPARE(fleet.cli("south", "status", {"--check"}).out, "All is well.\n");
+        QCOMPARE(fleet.status("south", "applies", "books")["verification"].toObject().value("result"), "equal");
+
+        QCOMPARE(fleet.cli("office", "compare", {"books", "--repair"}).status, 0);
+        runSql(fleet / "office/all.db", "INSERT INTO sale(shop, id) VALUES ('shop@south', 2), ('shop@south', 3)");
+        fleet.sell("south");
+        SOON(fleet.status("south", "applies", "books")["errors"].toInt(), 1);
+        fleet.sell("south");
+        SOON(fleet.status("south", "applies", "books")["errors"].toInt(), 2);
+        QCOMPARE(fleet.cli("south", "status", {"--check"}).status, 1);
+        QCOMPARE(fleet.cli("north", "status", {"--check"}).out, "All is well.\n");
+    }
+
+    void aShopCanHarmNeitherAnothersRowsNorTheOfficesTables_data() {
+        QTest::addColumn<QString>("sql");
+        const QString price = "CREATE TABLE price(id INTEGER PRIMARY KEY, v); INSERT INTO price VALUES (1, 'free'); ";
+        QTest::newRow("a table of the same name") << price;
+        QTest::newRow("which it drops") << price + "DROP TABLE price";
+        QTest::newRow("a rename to that name") << "ALTER TABLE sale RENAME TO price; DELETE FROM price";
+        QTest::newRow("a drop of the shared table") << "DROP TABLE sale";
+        QTest::newRow("a drop of its column") << "ALTER TABLE sale DROP v";
+        QTest::newRow("an origin column of its own")
+            << "ALTER TABLE sale ADD shop; INSERT INTO sale VALUES (7, 'forged', 'shop@south')";
+    }
+    void aShopCanHarmNeitherAnothersRowsNorTheOfficesTables() {
+        QFETCH(QString, sql);
+        Shops fleet;
+        fleet.write(QString::fromStdString(readFile(fleet / "office/t.toml"))
+                        .replace("origin_column", "on_error = 'continue', origin_column")
+                        .toStdString(),
+                    "office");
+        createDatabase(fleet / "office/all.db",
+                       "CREATE TABLE price(id INTEGER PRIMARY KEY, v); INSERT INTO price VALUES (1, 'dear')");
+        fleet.start("north south office");
+        SOON(fleet.sales(), "'north',1 'south',1");
+        runSql(fleet / "north/shop.db", sql.toStdString());
+        std::ignore = fleet.wait("north"); // It fails where the office has refused the change.
+        fleet.sell("south");
+        SOON(queryRows(fleet / "office/all.db", "SELECT v FROM sale WHERE shop = 'shop@south'").join(' '),
+             "'sold at south' 'sold at south'");
+        QCOMPARE(queryRows(fleet / "office/all.db", "SELECT * FROM price").join(' '), "1,'dear'");
+    }
+
     void eachCommandIsRefusedWhereItWouldRun() {
         Shops fleet;
         const NatsServer open; // It lets every message through, so that the sites alone stand in the way.

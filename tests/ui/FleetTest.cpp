@@ -11,6 +11,7 @@
 #include "ui/widgets/TableView.h"
 
 #include <QAction>
+#include <QCheckBox>
 #include <QComboBox>
 
 using namespace redoweave;
@@ -245,6 +246,13 @@ void FleetTest::sitesAreEnrolledFromTheirPage() {
     desk.press("Enroll");
     SOON(desk.visibleText().contains("Enrolled: office."), true);
     QVERIFY(desk.visibleText().contains("nats.conf has changed"));
+
+    replaceFile(desk.folder / "fleet/bus/authority/west.pem", readFile(desk.folder / "fleet/south/site.pem"));
+    desk.press("Enroll");
+    SOON(desk.visibleText().contains("lacks sites that are enrolled: west."), true);
+    desk.find<QCheckBox>("enrollRevokes").click();
+    desk.press("Enroll");
+    SOON(desk.visibleText().contains("no longer has them: west."), true);
 }
 
 void FleetTest::oneWindowWatchesAndSteersOtherSites() {

@@ -8,12 +8,14 @@ namespace {
 struct Arguments : FileArgument {
     std::string folder;
     std::vector<std::string> sites;
+    bool revoke = false;
 
     std::vector<Option> options{{.name = "FOLDER",
                                  .value = &folder,
                                  .purpose = "Gets a folder for the bus and one for each site",
                                  .required = true},
-                                {"SITE", &sites, "Only these"}};
+                                {"SITE", &sites, "Only these"},
+                                {"--revoke", &revoke, "Revoke the enrolled sites that the file does not have"}};
 };
 
 std::string briefly(const std::vector<std::string>& sites) {
@@ -23,7 +25,7 @@ std::string briefly(const std::vector<std::string>& sites) {
 
 Exit enrollSites(const Arguments& arguments, const Topology& /*expanded*/) {
     const Topology topology = readTopology(arguments.file).topology;
-    const EnrollReport report = enroll(topology, arguments.folder, arguments.sites);
+    const EnrollReport report = enroll(topology, arguments.folder, arguments.sites, arguments.revoke);
     if (!report.added.empty()) {
         say(fmt::format("Enrolled {}. Give each site its folder alone, and there: redoweave-cli run {} --site SITE",
                         briefly(report.added), topology.file.filename().string()));
@@ -32,10 +34,7 @@ Exit enrollSites(const Arguments& arguments, const Topology& /*expanded*/) {
         say(fmt::format("Left as they were: {}. To give them this topology, deploy it.", briefly(report.kept)));
     }
     if (!report.revoked.empty()) {
-        say(fmt::format(
-            "Revoked, since the file does not have them: {}. If it is an outdated file, rename SITE.revoked "
-            "to SITE.pem in {}, and enroll the present one.",
-            joined(report.revoked), (report.configuration.parent_path() / "authority").string()));
+        say(fmt::format("Revoked, since the file does not have them: {}.", joined(report.revoked)));
     }
     if (!report.barred.empty()) {
         say(fmt::format("Still revoked: {}. To give a site a new identity, name it.", joined(report.barred)));

@@ -121,6 +121,10 @@ inline const NoticeKind verifiedWithConflicts{
     QT_TRANSLATE_NOOP(
         "Engine",
         "Different values in table \"%1\" raise no alert where a conflict handler may have kept the target's own.")};
+inline const NoticeKind verifiedOriginDiffers{
+    "verified_origin_differs", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "A table that \"%1\" fills differs at the target."),
+    QT_TRANSLATE_NOOP("Engine", "Compare at the target's site, or at an operator, to see the rows.")};
 inline const NoticeKind verifiedMore{"verified_more", Nature::Remark, QT_TRANSLATE_NOOP("Engine", "And %1 more."),
                                      QT_TRANSLATE_NOOP("Engine", "Compare to see all.")};
 inline const NoticeKind verificationFailing{

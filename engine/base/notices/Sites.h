@@ -120,6 +120,10 @@ inline const NoticeKind folderOfOtherFleet{
     "folder_of_other_fleet", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "%1 holds a fleet that has none of this topology's sites."),
     QT_TRANSLATE_NOOP("Engine", "Choose another folder.")};
+inline const NoticeKind enrolledSitesMissing{
+    "enrolled_sites_missing", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "The topology lacks sites that are enrolled: %1."),
+    QT_TRANSLATE_NOOP("Engine", "Enroll the fleet's present file. If they have left, revoke them: enroll --revoke.")};
 inline const NoticeKind certificateFailed{
     "certificate_failed", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "The certificate or key %1 cannot be read or made: %2."),
@@ -129,8 +133,9 @@ inline const NoticeKind siteRevoked{
     QT_TRANSLATE_NOOP("Engine", "Give that file to the bus's servers, and have them reload it.")};
 inline const NoticeKind siteNotRevoked{
     "site_not_revoked", Nature::Remark, QT_TRANSLATE_NOOP("Engine", "The bus still lets site \"%1\" in."),
-    QT_TRANSLATE_NOOP("Engine", "Run enroll with this file where the fleet's folder is, or take the site's identity "
-                                "out of the servers' configuration.")};
+    QT_TRANSLATE_NOOP("Engine",
+                      "Run enroll --revoke with this file where the fleet's folder is, or take the site's identity "
+                      "out of the servers' configuration.")};
 inline const NoticeKind busBufferSmall{"bus_buffer_small", Nature::Input,
                                        QT_TRANSLATE_NOOP("Engine", "The buffer of a bus must be 64KB or more.")};
 inline const NoticeKind busFileMissing{"bus_file_missing", Nature::Input,

@@ -126,7 +126,11 @@ void assessRows(ComparePass& second, const ComparePass::Suspects& suspects, Diff
     ComparePass::Suspects unseen = suspects;
     for (std::size_t tableIndex = 0; tableIndex < second.plan().tablePlans.size(); ++tableIndex) {
         const TablePlan& planned = second.plan().tablePlans[tableIndex];
-        assessments[planned.name].add(assessTable(second, tableIndex, differences));
+        Assessment part = assessTable(second, tableIndex, differences);
+        if (part.isFaulty() && second.tellsOriginsApart()) {
+            part.faultyOrigins = {planned.origin};
+        }
+        assessments[planned.name].add(part);
         unseen.erase({planned.name, planned.origin});
     }
     // The table was dropped, altered or requested for a copy between the two passes.
@@ -161,7 +165,7 @@ SliceOutcome assessSlice(const Topology& topology, const ApplySpec& apply, Slice
         // More passes over a table that is known to be wrong would only make its counts exact.
         std::erase_if(suspects, [&](const auto& entry) {
             const Assessment& sofar = outcome.assessments[entry.first.first];
-            return entry.second.ranges.none() || sofar.isFaulty() || sofar.skipped;
+            return entry.second.ranges.none() || sofar.isFaultyFor(entry.first.second) || sofar.skipped;
         });
     }
     return outcome;

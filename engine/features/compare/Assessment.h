@@ -4,6 +4,7 @@
 #include "engine/base/Lists.h"
 
 #include <map>
+#include <set>
 
 namespace redoweave::comparing {
 
@@ -16,6 +17,8 @@ struct Assessment {
     RowCounts wrong;            ///< The differences in `counts` that nothing explains.
     std::vector<Notice> faults; ///< Schema faults, such as a missing column.
     std::vector<Notice> omissions;
+    /// Whose part of the table is faulty. Empty if no origin column tells, and a fault may then be any origin's.
+    std::set<std::string> faultyOrigins;
 
     /// Merges in the assessment of another part of the same table.
     void add(const Assessment& part) {
@@ -26,8 +29,12 @@ struct Assessment {
         wrong += part.wrong;
         appendAllOnce(faults, part.faults);
         appendAllOnce(omissions, part.omissions);
+        faultyOrigins.insert(part.faultyOrigins.begin(), part.faultyOrigins.end());
     }
     [[nodiscard]] bool isFaulty() const { return wrong != RowCounts() || !faults.empty(); }
+    [[nodiscard]] bool isFaultyFor(const std::string& origin) const {
+        return isFaulty() && (faultyOrigins.empty() || faultyOrigins.contains(origin));
+    }
 };
 
 /// By table, as the target names it.

@@ -43,6 +43,7 @@ public:
     [[nodiscard]] const std::string& definitionsOf(std::size_t tableIndex) const { return m_definitions[tableIndex]; }
     /// Second pass only: the table's schema differences that its rows do not show, such as a retyped column.
     [[nodiscard]] std::vector<Notice> shapeFaultsOf(std::size_t tableIndex) const;
+    [[nodiscard]] bool tellsOriginsApart() const { return !m_context.apply.originColumn.empty(); }
     void checkInterrupt() const { m_context.checkInterrupt(); }
 
     [[nodiscard]] Suspects suspects() const;

@@ -30,6 +30,12 @@ void members(auto& io, VerificationRecord& record) {
     if (record.failure) {
         code(io, record.failures, record.failingSince);
     }
+    Assessments none;
+    for (Assessments* list : {&record.tables, record.round ? &record.round->found : &none}) {
+        for (auto& [table, assessment] : *list) {
+            hasMore(io) ? code(io, assessment.faultyOrigins) : void();
+        }
+    }
 }
 
 std::optional<VerificationRecord> loadVerification(const std::filesystem::path& file) {

@@ -18,6 +18,7 @@ void replace(Assessment& known, Assessment latest) {
         latest.counts = known.counts;
         latest.wrong = known.wrong;
         latest.faults = known.faults;
+        latest.faultyOrigins = known.faultyOrigins;
     }
     known = std::move(latest);
 }
@@ -90,6 +91,20 @@ std::vector<std::string> VerificationRecord::tablesToRecheck() const {
         const Assessment& assessment = tables.at(table);
         return assessment.isFaulty() || assessment.skipped || assessment.provisional;
     });
+}
+
+Assessment VerificationRecord::overall() const {
+    Assessment sum;
+    bool anyones = false;
+    for (const Assessments& each : {tables, round ? round->found : Assessments()}) {
+        for (const auto& [table, assessment] : each) {
+            anyones = anyones || (assessment.isFaulty() && assessment.faultyOrigins.empty());
+            sum.add(
+                {.wrong = assessment.wrong, .faults = assessment.faults, .faultyOrigins = assessment.faultyOrigins});
+        }
+    }
+    sum.faultyOrigins = anyones ? std::set<std::string>() : sum.faultyOrigins;
+    return sum;
 }
 
 Verification VerificationRecord::summary(Duration patience, Time now) const {

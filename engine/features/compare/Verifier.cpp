@@ -129,6 +129,12 @@ void Verifier::addTo(Snapshot& snapshot) const {
     for (const auto& [name, entry] : m_entries) {
         const VerificationRecord& record = entry.record;
         Verification& shown = snapshot.applies[name].verification.emplace(entry.summary);
+        if (shown.result == Verification::Result::Differs) {
+            const comparing::Assessment faults = record.overall();
+            for (auto& [node, origin] : snapshot.applies[name].origins) {
+                origin.differs = faults.isFaultyFor(node);
+            }
+        }
         shown.obstacle = shown.obstacle ? shown.obstacle : entry.awaited;
         if (!record.round || !record.round->only.empty()) {
             shown.next = record.ended.value_or(record.since) + intervalOf(record, entry.every, name);

@@ -1,5 +1,6 @@
 #include "engine/runtime/commands/NameTranslator.h"
 
+#include "engine/api/FieldVisitor.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Comparisons.h"
 #include "engine/base/notices/Deliveries.h"
@@ -28,7 +29,8 @@ std::vector<std::size_t> namesAmongArguments(const Notice& notice) {
                 outboxStranded, messagesReplaced, messagesGone, rewindOutOfRange, mailboxLost, sitesDisagree,
                 onOtherSite, holdEnded, stalenessAlert, membersAway, nothingToCompare, comparisonOvertaken,
                 comparisonKeptWaiting, repairUnderWay, verificationGaveWay, rowsWithheld, columnInDoubt, tableInDoubt,
-                ruleLostTable, ruleLostColumn, holdsTable, holdsRows, holdsValues, holdsOldTypes)) {
+                ruleLostTable, ruleLostColumn, holdsTable, holdsRows, holdsValues, holdsOldTypes,
+                verifiedOriginDiffers)) {
         return {0};
     }
     if (isOneOf(noSuchSwitch, noSuchApply, noSuchCapture, noSuchQueue, noSuchClient, noSuchPropagation, noSuchStream,
@@ -42,90 +44,49 @@ std::vector<std::size_t> namesAmongArguments(const Notice& notice) {
     return comparedByChange.matches(notice) ? std::vector<std::size_t>{1} : std::vector<std::size_t>();
 }
 
-/// Replaces the element names in a value: those in its notices, and in the fields that are marked with Holds.
-class Renamer {
-public:
-    explicit Renamer(std::function<std::string(const std::string&)> newNameOf) : m_newNameOf(std::move(newNameOf)) {}
+using NewNameOf = std::function<std::string(const std::string&)>;
 
-    template <typename T>
-    const Renamer& operator()(const char* /*key*/, T& value, Holds holds = Holds::Other) const {
-        walk(holds, value);
-        return *this;
+/// Renames one name, or several with `separator` between.
+std::string renamed(const std::string& text, std::string_view separator, const NewNameOf& newNameOf) {
+    std::string whole = newNameOf(text);
+    const std::size_t at = whole == text && !separator.empty() ? text.find(separator) : std::string::npos;
+    if (at == std::string::npos) {
+        return whole;
     }
+    return newNameOf(text.substr(0, at)) + std::string(separator) +
+           renamed(text.substr(at + separator.size()), separator, newNameOf);
+}
 
-private:
-    void walk(Holds holds, std::string& text) const {
+/// Replaces the element names in a value: those in its notices, and in the fields that are marked with Holds.
+FieldVisitor renamer(const NewNameOf& newNameOf) {
+    const auto renameText = [newNameOf](std::string& text, Holds holds) {
         if (holds == Holds::Name || holds == Holds::QueueName) {
-            text = namesIn(text, holds == Holds::QueueName ? "/" : "");
+            text = renamed(text, holds == Holds::QueueName ? "/" : "", newNameOf);
         } else if (holds == Holds::ErrorId && applyOfError(text) != text) {
             const std::string apply = applyOfError(text);
-            text.replace(0, apply.size(), m_newNameOf(apply));
+            text.replace(0, apply.size(), newNameOf(apply));
         }
-    }
-
-    void walk(Holds /*holds*/, Notice& notice) const {
-        notice.element = m_newNameOf(notice.element);
+    };
+    const auto renameNotice = [newNameOf, renameText](Notice& notice) {
+        notice.element = newNameOf(notice.element);
         for (const std::size_t index : namesAmongArguments(notice)) {
             if (index < notice.arguments.size()) {
-                notice.arguments[index] = namesIn(notice.arguments[index], ", ");
+                notice.arguments[index] = renamed(notice.arguments[index], ", ", newNameOf);
             }
         }
         if (notices::noSuchError.matches(notice) && !notice.arguments.empty()) {
-            walk(Holds::ErrorId, notice.arguments.front());
+            renameText(notice.arguments.front(), Holds::ErrorId);
         }
-    }
-
-    template <typename T>
-    void walk(Holds holds, std::optional<T>& value) const {
-        if (value) {
-            walk(holds, *value);
-        }
-    }
-
-    template <typename T>
-    void walk(Holds holds, std::vector<T>& list) const {
-        for (T& item : list) {
-            walk(holds, item);
-        }
-    }
-
-    template <typename T>
-    void walk(Holds holds, std::map<std::string, T>& byName) const {
-        for (auto& [key, item] : std::exchange(byName, {})) {
-            std::string name = key;
-            walk(holds, name);
-            walk(Holds::Other, item);
-            byName[name] = std::move(item);
-        }
-    }
-
-    template <typename T>
-    void walk(Holds /*holds*/, T& value) const {
-        if constexpr (requires { value.fields(*this); }) {
-            value.fields(*this);
-        }
-    }
-
-    /// One name, or several with `separator` between.
-    [[nodiscard]] std::string namesIn(const std::string& text, std::string_view separator) const {
-        std::string whole = m_newNameOf(text);
-        const std::size_t at = whole == text && !separator.empty() ? text.find(separator) : std::string::npos;
-        if (at == std::string::npos) {
-            return whole;
-        }
-        return m_newNameOf(text.substr(0, at)) + std::string(separator) +
-               namesIn(text.substr(at + separator.size()), separator);
-    }
-
-    std::function<std::string(const std::string&)> m_newNameOf;
-};
-
-Renamer showing(const StoredNames& names) {
-    return Renamer([&names](const std::string& stored) { return names.shown(stored); });
+    };
+    return {renameNotice, renameText};
 }
 
-Renamer storing(const StoredNames& names) {
-    return Renamer([&names](const std::string& name) {
+FieldVisitor showing(const StoredNames& names) {
+    return renamer([&names](const std::string& stored) { return names.shown(stored); });
+}
+
+FieldVisitor storing(const StoredNames& names) {
+    return renamer([&names](const std::string& name) {
         const std::string stored = names.stored(name);
         return names.shown(stored) == name ? stored : throw Error(notices::renamedSince(name, names.shown(stored)));
     });

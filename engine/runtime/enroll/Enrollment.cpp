@@ -73,7 +73,7 @@ public:
         }
     }
 
-    EnrollReport enroll(const std::vector<std::string>& named) {
+    EnrollReport enroll(const std::vector<std::string>& named, bool revokes) {
         for (const std::string& site : concatenated(named, m_written.bus.value_or(BusSpec()).operators)) {
             if (!contains(m_sites, site)) {
                 throw Error(notices::noSuchSite(site, joined(m_sites)));
@@ -90,8 +90,13 @@ public:
             std::ranges::none_of(m_sites, [&](const auto& site) { return isWritten(recordOf(site)); })) {
             throw Error(notices::folderOfOtherFleet(m_folder));
         }
+        const std::vector<std::string> others =
+            mapEach(gone, [](const fs::path& file) { return file.stem().string(); });
+        if (!others.empty() && !revokes) {
+            throw Error(notices::enrolledSitesMissing(joined(others)));
+        }
         const std::unique_ptr<CertificateAuthority> authority = openAuthority();
-        EnrollReport report{.changesServer = certifyServer(*authority)};
+        EnrollReport report{.changesServer = certifyServer(*authority), .revoked = others};
         for (const std::string& site : m_sites) {
             const bool barred = fs::exists(recordOf(site).replace_extension(".revoked"));
             if (isWritten(recordOf(site))) {
@@ -104,7 +109,6 @@ public:
             }
         }
         for (const fs::path& record : gone) {
-            report.revoked.push_back(record.stem());
             revoke(record);
         }
         if (fs::exists(stateFolderOf(m_written.file))) { // A site runs from this file, and may retire others.
@@ -224,6 +228,7 @@ private:
         topology.file = file;
         for (BusSpec* bus : busesIn(topology)) {
             bus->name = resolved(m_written, *bus).name;
+            bus->url = bus->url.find('@') == std::string::npos ? bus->url : shownUrl(*bus);
             bus->credentials.clear();
             bus->ca = BusPlan::authorityFile;
             bus->certificate = siteCertificate;
@@ -244,9 +249,10 @@ private:
 
 } // namespace
 
-EnrollReport enroll(const Topology& written, const fs::path& folder, const std::vector<std::string>& sites) {
+EnrollReport enroll(const Topology& written, const fs::path& folder, const std::vector<std::string>& sites,
+                    bool revokes) {
     try {
-        return Fleet(written, folder).enroll(sites);
+        return Fleet(written, folder).enroll(sites, revokes);
     } catch (const fs::filesystem_error& error) {
         throw Error(noticeOf(error));
     }

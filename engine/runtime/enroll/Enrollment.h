@@ -19,8 +19,10 @@ struct EnrollReport {
 /// Gives each of `sites` that has no identity one and a folder, or with no `sites`, each that has never had one. Other
 /// sites' folders are not touched. Then writes the server's configuration for all that `written` has. `written` must
 /// equal its file. After a kill, a second run completes the work.
-EnrollReport enroll(const Topology& written, const std::filesystem::path& folder,
-                    const std::vector<std::string>& sites);
+///
+/// A file that lacks an enrolled site may be outdated, so it is refused. With `revokes`, those sites are revoked.
+EnrollReport enroll(const Topology& written, const std::filesystem::path& folder, const std::vector<std::string>& sites,
+                    bool revokes);
 
 /// The folder from which the site of this topology file was enrolled, if it is an operator's and the folder is there.
 std::optional<std::filesystem::path> enrollmentOf(const std::filesystem::path& topologyFile);

@@ -1,39 +1,24 @@
 #include "engine/runtime/fleet/SiteAccess.h"
 
+#include "engine/api/FieldVisitor.h"
+#include "engine/base/notices/Comparisons.h"
 #include "engine/base/notices/Sites.h"
 #include "engine/topology/Sites.h"
 
 namespace redoweave {
 namespace {
 
-/// Visits the notices in a status, through its list of fields.
-class NoticeVisitor {
-public:
-    explicit NoticeVisitor(std::function<void(Notice&)> visit) : m_visit(std::move(visit)) {}
-
-    template <typename T>
-    const NoticeVisitor& operator()(const char* key, T& value, Holds /*holds*/ = Holds::Other) const {
-        if constexpr (std::is_same_v<T, Notice>) {
-            m_visit(value);
-        } else if constexpr (requires { value.fields(*this); }) {
-            value.fields(*this);
-        } else if constexpr (requires { value.has_value(); }) {
-            if (value) {
-                (*this)(key, *value);
-            }
-        } else if constexpr (requires { value.second; }) {
-            (*this)(key, value.second);
-        } else if constexpr (std::ranges::range<T> && !std::is_same_v<T, std::string>) {
-            for (auto& item : value) {
-                (*this)(key, item);
-            }
-        }
-        return *this;
+/// A verification with `faults` in place of its own, and no count or table that may be another origin's.
+Verification withOnlyFaults(const Verification& whole, std::vector<Notice> faults) {
+    using Result = Verification::Result;
+    Verification part{whole.result, whole.ended, whole.next};
+    if (whole.result == Result::Differs && faults.empty()) {
+        part.result = !whole.ended ? Result::Unverified : whole.omissions.empty() ? Result::Equal : Result::Partial;
     }
-
-private:
-    std::function<void(Notice&)> m_visit;
-};
+    part.faults = std::move(faults);
+    part.obstacle = whole.obstacle;
+    return part;
+}
 
 /// Takes out of an apply's status the origins that `hides`, and the troubles that may be theirs. Returns whether it had
 /// any such origin.
@@ -46,11 +31,26 @@ bool keepToOrigins(ApplyStatus& apply, const std::function<bool(const std::strin
         const auto stateOf = [](const auto& origin) { return origin.second.condition.state; };
         apply.condition = std::ranges::max_element(apply.origins, {}, stateOf)->second.condition;
     }
-    apply.errors = apply.condition.state == State::Failed ? std::min<std::uint64_t>(apply.errors, 1) : 0;
+    apply.errors = 0;
     apply.conflicts = 0;
     apply.copy.reset();
-    apply.verification.reset();
+    std::vector<Notice> faults;
+    for (const auto& [node, origin] : apply.origins) {
+        apply.errors += origin.errors;
+        if (origin.differs) {
+            faults.push_back(notices::verifiedOriginDiffers(node));
+        }
+    }
+    if (apply.verification) {
+        apply.verification = withOnlyFaults(*apply.verification, std::move(faults));
+    }
     return true;
+}
+
+/// Whether an alert of an apply is still true of what keepToOrigins() has left of it.
+bool stillHolds(const Notice& alert, const ApplyStatus& apply) {
+    return notices::verificationFailing.matches(alert) || (notices::errorsAlert.matches(alert) && apply.errors > 0) ||
+           (!alert.arguments.empty() && apply.origins.contains(alert.arguments[0]));
 }
 
 } // namespace
@@ -135,24 +135,27 @@ Snapshot SiteAccess::shownTo(const std::string& viewer, Snapshot snapshot) const
         }
     }
     std::erase_if(snapshot.alerts, [&](const Notice& alert) {
-        const auto namesOwnOrigin = [&] {
-            return !alert.arguments.empty() && snapshot.applies.at(alert.element).origins.contains(alert.arguments[0]);
-        };
-        return hides(alert.element) || (shared.contains(alert.element) && !namesOwnOrigin());
+        return hides(alert.element) ||
+               (shared.contains(alert.element) && !stillHolds(alert, snapshot.applies.at(alert.element)));
     });
+    for (const std::string& name : shared) {
+        for (const Notice& fault : snapshot.applies.at(name).verification.value_or(Verification()).faults) {
+            snapshot.alerts.emplace_back(fault).element = name;
+        }
+    }
     for (auto& [name, queue] : snapshot.queues) {
         std::erase_if(queue.heldBy, hides);
     }
     for (auto& [name, site] : snapshot.sites) {
         std::erase_if(site.events, [&](const Event& event) { return hides(event.element); });
     }
-    const NoticeVisitor withhold([&](Notice& notice) {
+    const FieldVisitor withhold{[&](Notice& notice) {
         for (std::string& argument : notice.arguments) {
             const bool isKnown = (m_homes.contains(argument) && !hides(argument)) ||
                                  (m_partners.contains(argument) && sees(viewer, argument));
             argument = isKnown || notices::siteSilent.matches(notice) ? argument : "…";
         }
-    });
+    }};
     snapshot.fields(withhold);
     return snapshot;
 }

@@ -61,6 +61,8 @@ void add(OriginStatus& sum, const OriginStatus& one) {
     add(sum.condition, one.condition);
     sum.scn = sum.scn == one.scn ? sum.scn : 0;
     sum.stalenessSeconds = std::max(sum.stalenessSeconds, one.stalenessSeconds);
+    sum.errors += one.errors;
+    sum.differs = sum.differs || one.differs;
     appendAllOnce(sum.lacking, one.lacking);
     appendAllOnce(sum.excess, one.excess);
     appendAllOnce(sum.alerts, one.alerts);

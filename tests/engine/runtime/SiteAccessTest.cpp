@@ -65,7 +65,7 @@ private slots:
         Snapshot office;
         ApplyStatus& books = office.applies["books"];
         books.condition = {State::Failed, Notice{"row_differs", {"a secret row", "shop@south", "shop@north"}}};
-        books.errors = 1;
+        books.errors = books.origins["shop@north"].errors = 1;
         books.origins["shop@north"].condition = books.condition;
         books.origins["shop@south"].condition = {State::Running};
         const ApplyStatus north = accessWith("").shownTo("north", office).applies.at("books");

@@ -5,6 +5,7 @@
 #include "ui/session/SiteStates.h"
 #include "ui/theme/Dialogs.h"
 
+#include <QCheckBox>
 #include <QLineEdit>
 #include <QPointer>
 
@@ -14,6 +15,7 @@ EnrollForm::EnrollForm(Workspace& workspace, const std::string& node, QWidget* p
     : TaskDialog(workspace, tr("Enroll sites"), {580, 340}, "enrollResult", parent),
       m_scope(makeNamed<QComboBox>("enrollScope", tr("Sites"))),
       m_folder(makeNamed<QLineEdit>("enrollFolder", tr("Folder"))),
+      m_revokes(new QCheckBox(tr("Revoke the enrolled sites that this topology does not have"))),
       m_go(pushButton(tr("Enroll"), [this] { begin(); })) {
     const Topology& topology = workspace.topology();
     m_scope->addItem(tr("All new sites"));
@@ -28,6 +30,7 @@ EnrollForm::EnrollForm(Workspace& workspace, const std::string& node, QWidget* p
         showResult(noticeText(noticeOf(exception)), true);
     }
     m_folder->setText(toQt(folder.string()));
+    m_revokes->setObjectName("enrollRevokes");
     m_go->setDefault(true);
 
     QLabel* advice = paragraph(
@@ -38,7 +41,8 @@ EnrollForm::EnrollForm(Workspace& workspace, const std::string& node, QWidget* p
         row(nullptr, 0, 8,
             {plainLabel(tr("Folder"), "muted"), {m_folder, 1}, pushButton(tr("Choose…"), [this] { browse(); })});
     QBoxLayout* foot = row(nullptr, 0, 6, {Stretch{}, pushButton(tr("Close"), [this] { reject(); }), m_go});
-    column(this, 18, 10, {paragraph(tr("Enroll sites"), "title"), advice, scope, place, m_result, Stretch{}, foot});
+    column(this, 18, 10,
+           {paragraph(tr("Enroll sites"), "title"), advice, scope, place, m_revokes, m_result, Stretch{}, foot});
 }
 
 void EnrollForm::browse() {
@@ -57,9 +61,10 @@ void EnrollForm::begin() {
     m_go->setEnabled(false);
     showResult(tr("Working…"), false);
     const auto job = [topology = m_workspace.topology(), folder = m_folder->text().toStdString(),
-                      sites = m_scope->currentIndex() > 0 ? m_own : std::vector<std::string>()] {
+                      sites = m_scope->currentIndex() > 0 ? m_own : std::vector<std::string>(),
+                      revokes = m_revokes->isChecked()] {
         requireStartable(checkStructure(topology));
-        return enroll(topology, topology.file.parent_path() / folder, sites);
+        return enroll(topology, topology.file.parent_path() / folder, sites, revokes);
     };
     m_worker.post(job, [this](const JobResult<EnrollReport>& outcome) {
         m_go->setEnabled(true);

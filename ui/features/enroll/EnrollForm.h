@@ -4,6 +4,7 @@
 #include "ui/features/TaskDialog.h"
 #include "ui/session/Worker.h"
 
+class QCheckBox;
 class QLineEdit;
 
 namespace redoweave::ui {
@@ -25,6 +26,7 @@ private:
     std::vector<std::string> m_own; ///< The node's sites.
     QComboBox* m_scope;
     QLineEdit* m_folder;
+    QCheckBox* m_revokes;
     QPushButton* m_go;
     Worker m_worker;
 };
