@@ -192,8 +192,26 @@ private:
     std::set<std::string> m_filled; ///< The original's hidden columns that have a distinctive value.
 };
 
+/// Whether the old columns of a row that no rule hides have the makings of `form`, as a name has those of its slug.
+bool isMadeOfVisible(std::string form, const ChangeSample& sample, const Row& row,
+                     const std::set<std::string>& masked) {
+    std::multimap<std::size_t, std::string, std::greater<>> visible;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+        if (!masked.contains(sample.columns[i]) && !sql::isAmong(sample.columns[i], sample.newColumns)) {
+            const std::string part = comparableFormOf(row[i]);
+            visible.emplace(part.size(), part);
+        }
+    }
+    for (const auto& [length, part] : visible) {
+        if (const std::size_t at = form.find(part); at != std::string::npos) {
+            form.erase(at, length);
+        }
+    }
+    return form.empty();
+}
+
 /// Whether half of what the sample has written to a column overlaps the hidden value of its own row.
-bool overlaps(const ChangeSample& sample, std::size_t column, std::size_t hidden) {
+bool overlaps(const ChangeSample& sample, std::size_t column, std::size_t hidden, const std::set<std::string>& masked) {
     std::size_t written = 0;
     std::size_t wholes = 0;
     std::size_t parts = 0;
@@ -210,7 +228,8 @@ bool overlaps(const ChangeSample& sample, std::size_t column, std::size_t hidden
             DisguisedValues disguised;
             disguised.add(change.after.values()[column], value);
             wholes += value.find(form) != std::string::npos || !disguised.disguising(secret).empty() ? 1U : 0U;
-            parts += value.size() < form.size() && form.find(value) != std::string::npos ? 1U : 0U;
+            const bool isPart = value.size() < form.size() && form.find(value) != std::string::npos;
+            parts += isPart && !isMadeOfVisible(value, sample, change.after.values(), masked) ? 1U : 0U;
         }
     }
     const std::size_t alike = wholes + (parts > 1 ? parts : 0); // One nickname may well be a part of an address.
@@ -322,7 +341,7 @@ std::vector<Borrowing> borrowingsWithinRows(const ChangeSample& sample, const Do
     for (const std::string& name : hidden.columns) {
         const std::optional<std::size_t> original = sql::indexIn(sample.columns, name);
         for (std::size_t i = 0; original && i < sample.columns.size(); ++i) {
-            if (i != *original && (overlaps(sample, i, *original) || mirrors(sample, i, *original))) {
+            if (i != *original && (overlaps(sample, i, *original, hidden.columns) || mirrors(sample, i, *original))) {
                 found.push_back({Kind::Values, sample.columns[i], hidden.names, hidden.columnNames.at(name)});
             }
         }

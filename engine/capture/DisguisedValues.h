@@ -9,8 +9,11 @@
 
 namespace redoweave {
 
-/// The bytes that `text` stands for in hexadecimal or in Base64, as far as it can be either.
-std::vector<std::string> decodingsOf(std::string_view text);
+/// The bytes that a value may stand for: a blob's own, or those of text in hexadecimal or Base64 after any "scheme$".
+std::vector<std::string> decodingsOf(const Value& value);
+
+/// An identifier's MD5, SHA-1 and SHA-256 hashes in hexadecimal, to be known beside it. None for any other value.
+std::vector<std::string> usualHashesOf(const Value& hidden);
 
 /// Values that may be hidden ones in disguise: encoded, or hashed by MD5, SHA-1 or SHA-2 with no salt. Anybody can read
 /// the first, and can find a number or an address from the second by trying all.

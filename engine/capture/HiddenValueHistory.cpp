@@ -1,6 +1,7 @@
 #include "engine/capture/HiddenValueHistory.h"
 
 #include "engine/base/SqlQueries.h"
+#include "engine/capture/DisguisedValues.h"
 
 #include <utility>
 
@@ -62,8 +63,13 @@ bool HiddenValueHistory::add(const TableShape& shape, const Row& before, const R
             const auto key = [&] { return mapEach(shape.key(), [&](std::size_t column) { return after[column]; }); };
             row = row ? row : hashOf(StoredRow::bytesOf(shape.key().empty() ? after : key()));
             ByteWriter& hashes = m_unwritten[{shape.name(), shape.columns()[i]}];
-            hashes.fixed(hashOf(comparableFormOf(after[i])));
-            hashes.byte(static_cast<std::uint8_t>(*row));
+            // An excluded table in the log may be too large to have several entries for each value.
+            const bool few = hidden.uncaptured || hidden.columns.contains(shape.columns()[i]);
+            for (const std::string& form : concatenated(few ? usualHashesOf(after[i]) : std::vector<std::string>(),
+                                                        {comparableFormOf(after[i])})) {
+                hashes.fixed(hashOf(form));
+                hashes.byte(static_cast<std::uint8_t>(*row));
+            }
             full = full || hashes.size() >= bytesPerPart;
         }
     }

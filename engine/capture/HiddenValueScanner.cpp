@@ -1,7 +1,9 @@
 #include "engine/capture/HiddenValueScanner.h"
 
 #include "engine/base/SqlQueries.h"
+#include "engine/base/SqlText.h"
 #include "engine/capture/DisguisedValues.h"
+#include "engine/model/ValueText.h"
 
 #include <future>
 #include <utility>
@@ -11,6 +13,9 @@ namespace {
 
 /// Matches that are more rows apart than this do not add up.
 constexpr std::uint64_t widestStreak = 32;
+/// The lengths of usualHashesOf(), in bytes.
+constexpr std::size_t shortestHash = 16;
+constexpr std::size_t longestHash = 32;
 
 /// The comparable form of a value. Empty where a match would say nothing, as of the short numbers in any large table.
 std::string tellingFormOf(const std::string& column, const Value& value) {
@@ -24,8 +29,11 @@ std::string tellingFormOf(const std::string& column, const Value& value) {
 /// Each comes with whether it is a mere word among others, which says nothing unless its column is masked.
 std::map<std::string, bool> tellingFormsIn(const Value& value) {
     std::map<std::string, bool> forms{{tellingFormOf("", value), false}};
-    for (const std::string& decoded : decodingsOf(value.bytes)) {
+    for (const std::string& decoded : decodingsOf(value)) {
         forms.emplace(tellingFormOf("", Value::ofText(decoded)), false);
+        if (decoded.size() >= shortestHash && decoded.size() <= longestHash) {
+            forms.emplace(sql::folded(hexOf(decoded)), false);
+        }
     }
     for (const std::string_view delimiters : {"\"", "\"',;:()[]{}<>|\\ \t\r\n"}) {
         for (std::string_view rest = value.bytes; !rest.empty();) {
@@ -66,8 +74,13 @@ HiddenValueScanner::HiddenValueScanner(const std::vector<ProtectedTable>& origin
                 const std::string form =
                     index != indexes.end() ? tellingFormOf(m_columns[index->second].masked ? "" : index->first, row[i])
                                            : "";
-                if (!form.empty()) {
-                    insert.with(hashOf(form), index->second, Value()).run();
+                if (form.empty()) {
+                    continue;
+                }
+                insert.with(hashOf(form), index->second, Value()).run();
+                for (const std::string& hash :
+                     m_columns[index->second].masked ? usualHashesOf(row[i]) : std::vector<std::string>()) {
+                    insert.with(hashOf(hash), index->second, Value()).run();
                 }
             }
         };

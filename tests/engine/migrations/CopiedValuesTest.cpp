@@ -110,6 +110,17 @@ private slots:
                        "CREATE TABLE ident(id int PRIMARY KEY, tax %1); INSERT INTO ident SELECT id, %2 FROM person")
                        .arg(type, value);
         };
+        const QString late =
+            "ALTER TABLE person ADD tax text; WITH RECURSIVE n(i) AS (SELECT 3 UNION ALL SELECT i + 1 FROM n "
+            "WHERE i < 99) INSERT INTO person SELECT i, '', NULL, 'something ' || i FROM n; UPDATE person SET tax = ";
+        QTest::newRow("after many others") << "a" << late + "'1E87489A7EA3C3492DDAEEE9C13F386D' WHERE id = 1";
+        QTest::newRow("after many others, on a server")
+            << "p" << late + "encode(sha256(ssn::bytea), 'base64') WHERE id = 1";
+        QTest::newRow("and then cleared") << "p"
+                                          << "CREATE TABLE ident(id int PRIMARY KEY, tax bytea); INSERT INTO ident "
+                                             "SELECT id, sha256(ssn::bytea) FROM "
+                                             "person; UPDATE person SET ssn = NULL";
+        add("p", "text", "'md5$$' || md5(replace(ssn, '-', ''))");
         add("a", "text", "hex(ssn)");
         add("p", "text", "encode(ssn::bytea, 'base64')");
         add("p", "text", "md5(ssn)");
@@ -222,6 +233,21 @@ private slots:
         }
         QCOMPARE(f.difference("SELECT * FROM note", "p", "b"), "");
         QCOMPARE(streams(), stream);
+    }
+
+    void backfillsFromVisibleColumnsAndRandomOnesNeedNoOne() {
+        Mixed f(
+            m_cluster, "a>b", "a", "b",
+            "CREATE TABLE person(id int PRIMARY KEY, first text, last text, ssn text); INSERT INTO person VALUES (1, "
+            "'Grace', 'Marsh', 'grace.marsh@example.org'), (2, 'Li', 'Weiming', 'li.weiming@example.org')");
+        f.set("a_capture", masking);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a", "ALTER TABLE person ADD slug text; ALTER TABLE person ADD token text; UPDATE person SET slug = "
+                   "lower(first || '-' || last), token = hex(randomblob(16))");
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows("b", "SELECT count(token) FROM person WHERE slug LIKE '%-%'"), "2");
+        f.sql("a", "ALTER TABLE person ADD tail text; UPDATE person SET tail = substr(ssn, 4)");
+        QVERIFY(comesIntoDoubt(f, "a"));
     }
 
     void aFewSharedWordsAmongManyNeedNoOne() {
