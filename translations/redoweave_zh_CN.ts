@@ -3255,6 +3255,14 @@
         <source>Run enroll --revoke with this file where the fleet&apos;s folder is, or take the site&apos;s identity out of the servers&apos; configuration.</source>
         <translation>请在登记文件夹所在的机器上用此文件运行 enroll --revoke，或从服务器配置中删除该站点的身份。</translation>
     </message>
+    <message>
+        <source>View &quot;%1&quot; uses a column that table &quot;%2&quot; has lost, and cannot be read.</source>
+        <translation>视图“%1”使用了表“%2”已失去的列，无法读取。</translation>
+    </message>
+    <message>
+        <source>Change the view, unless the column is about to come back.</source>
+        <translation>请修改该视图，除非该列即将恢复。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>

@@ -12,6 +12,10 @@ inline const NoticeKind handlerWritesVirtual{
 inline const NoticeKind indexDropped{
     "index_dropped", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "Index \"%1\" went with a column that table \"%2\" has lost.")};
+inline const NoticeKind viewLostColumn{
+    "view_lost_column", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "View \"%1\" uses a column that table \"%2\" has lost, and cannot be read."),
+    QT_TRANSLATE_NOOP("Engine", "Change the view, unless the column is about to come back.")};
 inline const NoticeKind sourceLeftWal{
     "source_left_wal", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "%1 is no longer in WAL mode, so it has no log to mine."),

@@ -203,6 +203,18 @@ private slots:
         QVERIFY(f.remarks().contains("column_set_aside t"));
     }
 
+    void aViewThatLosesItsColumnIsNamedAndWorksWhenThatIsBack() {
+        Mixed f(m_cluster, "a>b", "a", "b", "CREATE TABLE t(v TEXT, w TEXT); INSERT INTO t VALUES ('x', 'y')");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("b", "CREATE VIEW whole AS SELECT * FROM t; CREATE VIEW part AS SELECT w FROM t");
+        f.sql("a", "ALTER TABLE t DROP w");
+        QCOMPARE(f.trouble(), "");
+        QVERIFY(f.remarks().contains("view_lost_column part") && !f.remarks().contains("view_lost_column whole"));
+        f.sql("a", "ALTER TABLE t ADD w DEFAULT 'z'");
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows("b", "SELECT count(*) FROM part WHERE w = 'z'"), "1");
+    }
+
     void aTableThatIsRenamedAsideFirstStaysTheSame_data() { addTimings(); }
     void aTableThatIsRenamedAsideFirstStaysTheSame() {
         QFETCH(Timing, timing);

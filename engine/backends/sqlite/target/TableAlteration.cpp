@@ -57,6 +57,15 @@ bool anyConstraint(const sql::Clause& /*clause*/, const std::string& /*column*/)
     return true;
 }
 
+/// The target's own views that can be read.
+std::vector<std::string> workingViewsOf(sql::Database& database) {
+    return allWhere(sql::textsOf(database, "SELECT name FROM main.sqlite_schema WHERE type = 'view'"),
+                    [&](const std::string& view) {
+                        return !CreatedObjects(database).has(view) &&
+                               sql::isAccepted([&] { database.prepare("SELECT * FROM main." + sql::quoted(view)); });
+                    });
+}
+
 } // namespace
 
 void SchemaWriter::renameTable(const std::string& from, const std::string& to) {
@@ -149,10 +158,18 @@ void SchemaWriter::alter(const SchemaChange& change) {
     if (moveOriginsRows(change)) {
         return;
     }
+    const bool drops = std::ranges::count(steps, StepKind::DropColumn, &AlterStep::kind) > 0;
+    const std::vector<std::string> views = drops ? workingViewsOf(m_database) : std::vector<std::string>();
     if (change.rebuilt) {
         rebuild(change);
     } else {
         takeSteps(change);
+    }
+    const std::vector<std::string> viewsLeft = views.empty() ? views : workingViewsOf(m_database);
+    for (const std::string& view : views) {
+        if (!contains(viewsLeft, view)) {
+            m_context.remark(notices::viewLostColumn(view, change.after->name));
+        }
     }
     followNative(change);
 }
