@@ -131,6 +131,7 @@ private slots:
         QVERIFY2(refused.status != 0 && refused.err.contains("enrolled: south."), qPrintable(refused.err));
         QCOMPARE(readFile(fleet / "bus/nats.conf"), configuration);
         QVERIFY(!exists(fleet / "west"));
+        QVERIFY(fleet.enroll(fleet.topology("'north'"), {"north", "--revoke"}).status != 0);
         QVERIFY(fleet.enroll(fleet.topology("'north'"), {"--revoke"}).out.contains("does not have them: south."));
         QVERIFY(readFile(fleet / "bus/nats.conf").find("south") == std::string::npos);
     }

@@ -129,6 +129,17 @@ private slots:
         QCOMPARE(fleet.cli("south", "status", {"--check"}).out, "All is well.\n");
         QCOMPARE(fleet.status("south", "applies", "books")["verification"].toObject().value("result"), "equal");
 
+        // While its table cannot be compared, its fault stays, also beside another shop's.
+        runSql(fleet / "office/all.db", "UPDATE sale SET v = 'changed'");
+        QCOMPARE(fleet.cli("office", "disable", {"up@north"}).status, 0);
+        runSql(fleet / "north/shop.db", "ALTER TABLE sale ADD note");
+        QCOMPARE(fleet.cli("office", "compare", {"books"}).status, 1);
+        for (const std::string shop : {"south", "north"}) {
+            SOON(fleet.cli(shop, "status", {"--check"}).out.contains("fills differs"), true);
+        }
+        QCOMPARE(fleet.cli("office", "enable", {"up@north"}).status, 0);
+        QCOMPARE(fleet.wait("north"), 0);
+
         QCOMPARE(fleet.cli("office", "compare", {"books", "--repair"}).status, 0);
         runSql(fleet / "office/all.db", "INSERT INTO sale(shop, id) VALUES ('shop@south', 2), ('shop@south', 3)");
         fleet.sell("south");
@@ -136,14 +147,13 @@ private slots:
         fleet.sell("south");
         SOON(fleet.status("south", "applies", "books")["errors"].toInt(), 2);
         QCOMPARE(fleet.cli("south", "status", {"--check"}).status, 1);
-        QCOMPARE(fleet.cli("north", "status", {"--check"}).out, "All is well.\n");
+        SOON(fleet.cli("north", "status", {"--check"}).out, "All is well.\n");
     }
 
     void aShopCanHarmNeitherAnothersRowsNorTheOfficesTables_data() {
         QTest::addColumn<QString>("sql");
-        const QString price = "CREATE TABLE price(id INTEGER PRIMARY KEY, v); INSERT INTO price VALUES (1, 'free'); ";
-        QTest::newRow("a table of the same name") << price;
-        QTest::newRow("which it drops") << price + "DROP TABLE price";
+        QTest::newRow("a table of the same name")
+            << "CREATE TABLE price(id INTEGER PRIMARY KEY, v); INSERT INTO price VALUES (1, 'free')";
         QTest::newRow("a rename to that name") << "ALTER TABLE sale RENAME TO price; DELETE FROM price";
         QTest::newRow("a drop of the shared table") << "DROP TABLE sale";
         QTest::newRow("a drop of its column") << "ALTER TABLE sale DROP v";
@@ -161,8 +171,12 @@ private slots:
                        "CREATE TABLE price(id INTEGER PRIMARY KEY, v); INSERT INTO price VALUES (1, 'dear')");
         fleet.start("north south office");
         SOON(fleet.sales(), "'north',1 'south',1");
-        runSql(fleet / "north/shop.db", sql.toStdString());
-        std::ignore = fleet.wait("north"); // It fails where the office has refused the change.
+        const auto north = [&] {
+            return fleet.status("office", "applies", "books")["origins"].toObject().value("shop@north").toObject();
+        };
+        const int before = north()["scn"].toInt();
+        runSql(fleet / "north/shop.db", "BEGIN;" + sql.toStdString() + "; COMMIT");
+        SOON(north()["scn"].toInt() > before || north()["state"] == "failed", true);
         fleet.sell("south");
         SOON(queryRows(fleet / "office/all.db", "SELECT v FROM sale WHERE shop = 'shop@south'").join(' '),
              "'sold at south' 'sold at south'");

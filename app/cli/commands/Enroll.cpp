@@ -15,7 +15,10 @@ struct Arguments : FileArgument {
                                  .purpose = "Gets a folder for the bus and one for each site",
                                  .required = true},
                                 {"SITE", &sites, "Only these"},
-                                {"--revoke", &revoke, "Revoke the enrolled sites that the file does not have"}};
+                                {.name = "--revoke",
+                                 .value = &revoke,
+                                 .purpose = "Revoke the enrolled sites that the file does not have",
+                                 .excludes = {"SITE"}}};
 };
 
 std::string briefly(const std::vector<std::string>& sites) {

@@ -12,6 +12,18 @@ namespace {
 constexpr std::size_t mostNotices = 12;
 constexpr std::uint64_t failuresToAlert = 3;
 
+/// Empty if a fault may be any origin's.
+std::set<std::string> originsAtFault(const std::vector<Assessment>& parts) {
+    std::set<std::string> origins;
+    for (const Assessment& part : parts) {
+        if (part.isFaulty() && part.faultyOrigins.empty()) {
+            return {};
+        }
+        origins.insert(part.faultyOrigins.begin(), part.faultyOrigins.end());
+    }
+    return origins;
+}
+
 /// A table that could not be compared in full has not shown that its fault is gone.
 void replace(Assessment& known, Assessment latest) {
     if (latest.skipped && !latest.isFaulty() && known.isFaulty()) {
@@ -19,6 +31,8 @@ void replace(Assessment& known, Assessment latest) {
         latest.wrong = known.wrong;
         latest.faults = known.faults;
         latest.faultyOrigins = known.faultyOrigins;
+    } else if (latest.skipped && known.isFaulty()) {
+        latest.faultyOrigins = originsAtFault({latest, known});
     }
     known = std::move(latest);
 }
@@ -93,18 +107,10 @@ std::vector<std::string> VerificationRecord::tablesToRecheck() const {
     });
 }
 
-Assessment VerificationRecord::overall() const {
-    Assessment sum;
-    bool anyones = false;
-    for (const Assessments& each : {tables, round ? round->found : Assessments()}) {
-        for (const auto& [table, assessment] : each) {
-            anyones = anyones || (assessment.isFaulty() && assessment.faultyOrigins.empty());
-            sum.add(
-                {.wrong = assessment.wrong, .faults = assessment.faults, .faultyOrigins = assessment.faultyOrigins});
-        }
-    }
-    sum.faultyOrigins = anyones ? std::set<std::string>() : sum.faultyOrigins;
-    return sum;
+std::set<std::string> VerificationRecord::faultyOrigins() const {
+    const auto assessmentOf = [](const auto& entry) { return entry.second; };
+    return originsAtFault(
+        concatenated(mapEach(tables, assessmentOf), mapEach(round ? round->found : Assessments(), assessmentOf)));
 }
 
 Verification VerificationRecord::summary(Duration patience, Time now) const {
@@ -124,9 +130,14 @@ Verification VerificationRecord::summary(Duration patience, Time now) const {
     }
     shorten(shown.faults);
     shorten(shown.omissions);
+    const bool failing = failures >= failuresToAlert && now - failingSince >= patience;
     if (!shown.faults.empty()) {
         shown.result = Result::Differs;
-    } else if (failures >= failuresToAlert && now - failingSince >= patience) {
+        if (failing) {
+            shown.faults.push_back(notices::verificationFailing());
+            shown.faults.push_back(failure.value());
+        }
+    } else if (failing) {
         shown.result = Result::Failing;
     } else if (!ended || (shown.tables == 0 && !shown.omissions.empty())) {
         shown.result = Result::Unverified;

@@ -33,8 +33,8 @@ struct VerificationRecord {
 
     /// The tables whose assessment may soon change: faulty, skipped or provisional ones.
     [[nodiscard]] std::vector<std::string> tablesToRecheck() const;
-    /// The faults of all tables, those of the round under way included.
-    [[nodiscard]] Assessment overall() const;
+    /// Whose rows are at fault in any table, also in the round under way. Empty if a fault may be any origin's.
+    [[nodiscard]] std::set<std::string> faultyOrigins() const;
     /// The status to show, with `next` unset. Failures raise an alert once they have lasted for `patience`.
     [[nodiscard]] Verification summary(Duration patience, Time now) const;
 };

@@ -130,9 +130,9 @@ void Verifier::addTo(Snapshot& snapshot) const {
         const VerificationRecord& record = entry.record;
         Verification& shown = snapshot.applies[name].verification.emplace(entry.summary);
         if (shown.result == Verification::Result::Differs) {
-            const comparing::Assessment faults = record.overall();
+            const std::set<std::string> faulty = record.faultyOrigins();
             for (auto& [node, origin] : snapshot.applies[name].origins) {
-                origin.differs = faults.isFaultyFor(node);
+                origin.differs = faulty.empty() || faulty.contains(node);
             }
         }
         shown.obstacle = shown.obstacle ? shown.obstacle : entry.awaited;

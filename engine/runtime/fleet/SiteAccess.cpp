@@ -13,7 +13,10 @@ Verification withOnlyFaults(const Verification& whole, std::vector<Notice> fault
     using Result = Verification::Result;
     Verification part{whole.result, whole.ended, whole.next};
     if (whole.result == Result::Differs && faults.empty()) {
-        part.result = !whole.ended ? Result::Unverified : whole.omissions.empty() ? Result::Equal : Result::Partial;
+        part.result = contains(whole.faults, notices::verificationFailing()) ? Result::Failing
+                      : !whole.ended                                         ? Result::Unverified
+                      : whole.omissions.empty()                              ? Result::Equal
+                                                                             : Result::Partial;
     }
     part.faults = std::move(faults);
     part.obstacle = whole.obstacle;

@@ -271,7 +271,11 @@ void BusLink::seal() {
         batch.heartbeats.back().skew += m_skew.ahead();
     }
     // After chunks one more batch follows soon, so that a receiver whose consumer has gone in mid-flow notices it soon.
-    const Duration nextWithin = std::min<Duration>(batch.chunks.empty() ? 1h : 2s, m_plan.heartbeatInterval);
+    // A link that awaits its turn must notice soon, too, that the receiver has gone.
+    const Duration nextWithin = std::min<Duration>(!batch.chunks.empty() ? 2s
+                                                   : m_session.wantsTurn ? 10s
+                                                                         : 1h,
+                                                   m_plan.heartbeatInterval);
     const bool slow = window() <= 8 * LineMeter::smallestFrame || m_plan.maxRate;
     batch.wantsTurn = m_session.wantsTurn;
     m_session.packed.emplace(batch, nextWithin, slow);

@@ -1,6 +1,8 @@
 #include "engine/runtime/fleet/SiteAccess.h"
 
 #include "engine/base/notices/Sites.h"
+#include "engine/features/compare/VerificationRecord.h"
+#include "engine/runtime/status/Alerts.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/file/TopologyFile.h"
 #include "tests/support/Suite.h"
@@ -73,6 +75,27 @@ private slots:
         QCOMPARE(north.condition.notice.value().arguments, (std::vector<std::string>{"…", "…", "shop@north"}));
         const ApplyStatus south = accessWith("").shownTo("south", office).applies.at("books");
         QVERIFY(south.condition == Condition{State::Running} && south.errors == 0 && north.errors == 1);
+    }
+
+    void oneShopsFaultDoesNotHideFromAnotherThatVerifyingFails() {
+        comparing::VerificationRecord record;
+        record.adopt({{"sale", {.compared = true, .wrong = {.missing = 1}, .faultyOrigins = {"shop@north"}}}}, true,
+                     {});
+        const auto seenBySouth = [&] {
+            Snapshot office;
+            office.applies["books"].origins = {{"shop@north", {.differs = true}}, {"shop@south", {}}};
+            office.applies["books"].verification = record.summary({}, {});
+            office.alerts = alertsOf({.applies = {{"books"}}}, office);
+            const Snapshot shown = accessWith("").shownTo("south", office);
+            return QString("%1 %2")
+                .arg(nameOf(shown.applies.at("books").verification.value().result))
+                .arg(shown.alerts.size());
+        };
+        QCOMPARE(seenBySouth(), "equal 0");
+        for (int attempt = 0; attempt < 3; ++attempt) {
+            record.fail({"disk_full"}, {});
+        }
+        QCOMPARE(seenBySouth(), "failing 1");
     }
 };
 
