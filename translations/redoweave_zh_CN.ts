@@ -1884,10 +1884,6 @@
         <translation>在表“%1”中，%2 的行在列“%3”中的值为 %4，类型 %5 无法精确保存该值。</translation>
     </message>
     <message>
-        <source>Change the column&apos;s type at the target or edit the value, then retry the error.</source>
-        <translation>请更改目标端该列的类型或编辑该值，然后重试该错误。</translation>
-    </message>
-    <message>
         <source>In table &quot;%1&quot;, the target refused the row with %2: %3.</source>
         <translation>在表“%1”中，目标拒绝了 %2 的行：%3。</translation>
     </message>
@@ -3262,6 +3258,18 @@
     <message>
         <source>Change the view, unless the column is about to come back.</source>
         <translation>请修改该视图，除非该列即将恢复。</translation>
+    </message>
+    <message>
+        <source>In table &quot;%1&quot;, the row with %2 has the number %4 in column &quot;%3&quot;, and type %5 needs its unit.</source>
+        <translation>在表“%1”中，%2 的行在列“%3”中的值是数字 %4，而类型 %5 需要知道它的单位。</translation>
+    </message>
+    <message>
+        <source>Give the apply %6, or milliseconds or microseconds in place of seconds. Then retry the error.</source>
+        <translation>请为此应用加上 %6（也可把 seconds 换成 milliseconds 或 microseconds），然后重试该错误。</translation>
+    </message>
+    <message>
+        <source>Change the column&apos;s type at the target or edit the value, then retry the error. PostgreSQL may round a value if column_types has &quot;rounded&quot; after its type.</source>
+        <translation>请更改目标端该列的类型或编辑该值，然后重试该错误。如果在 column_types 中的类型后加上“rounded”，PostgreSQL 可以对值进行舍入。</translation>
     </message>
 </context>
 <context>

@@ -54,14 +54,22 @@ const DeliveredTable& successorOf(const DeliveredTable& old, const std::vector<c
 } // namespace
 
 const std::string* columnTypeOf(const ColumnTypes& types, const std::string& table, const std::string& column) {
+    // A full name counts for more than any pattern, and a longer pattern for more than a shorter.
+    const auto weightOf = [](const std::string& name) {
+        return name.find('*') == std::string::npos ? SIZE_MAX : name.size();
+    };
+    const std::string* best = nullptr;
+    std::pair<std::size_t, std::size_t> most;
     for (const auto& [name, columns] : types) {
         for (const auto& [other, type] : columns) {
-            if (sql::sameName(name, table) && sql::sameName(other, column)) {
-                return &type;
+            if (const std::pair weight(weightOf(other), weightOf(name));
+                weight > most && sql::fits(table, name) && sql::fits(column, other)) {
+                most = weight;
+                best = &type;
             }
         }
     }
-    return nullptr;
+    return best;
 }
 
 std::vector<Notice> OutdatedTable::alerts(const std::string& origin) const {

@@ -82,6 +82,12 @@ inline const NoticeKind cannotKeepBooks{
     "cannot_keep_books", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "The _redoweave tables cannot be created in %1: %2."),
     QT_TRANSLATE_NOOP("Engine", "The role needs CREATE on schema public.")};
+inline const NoticeKind unitUnknown{
+    "unit_unknown", Nature::Lasting,
+    QT_TRANSLATE_NOOP(
+        "Engine", "In table \"%1\", the row with %2 has the number %4 in column \"%3\", and type %5 needs its unit."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "Give the apply %6, or milliseconds or microseconds in place of seconds. Then retry the error.")};
 inline const NoticeKind cannotScrub{
     "cannot_scrub", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "A rewritten table cannot be given files that are free of its old values: %1."),

@@ -123,7 +123,8 @@ BackendForm form() {
                                                         "their old values. It then writes more WAL.")}},
             .captureRemark = QT_TRANSLATE_NOOP("Text", "Removing this capture drops its replication slot."),
             .columnTypes = {"text", "bigint", "integer", "numeric", "double precision", "boolean", "date", "timestamp",
-                            "timestamptz", "jsonb", "uuid", "bytea"}};
+                            "timestamptz", "timestamptz rounded", "timestamptz from seconds",
+                            "interval from microseconds", "jsonb", "uuid", "bytea"}};
 }
 
 } // namespace

@@ -23,6 +23,10 @@ ValueRules rulesOf(std::string_view name, int modifier) {
         {"text", TypeKind::Text},     {"varchar", TypeKind::Text},        {"bpchar", TypeKind::Text},
         {"date", TypeKind::Date},     {"timestamp", TypeKind::Timestamp}, {"timestamptz", TypeKind::TimestampTz}};
     ValueRules rules{kinds.contains(name) ? kinds.at(name) : TypeKind::Other};
+    rules.subkind = name == "interval"                   ? Subkind::Interval
+                    : name == "time" || name == "timetz" ? Subkind::TimeOfDay
+                    : name == "uuid"                     ? Subkind::Uuid
+                                                         : Subkind::None;
     const std::string_view element = name.substr(name.starts_with('_') ? 1 : 0);
     if (element == "numeric" && modifier >= lengthHeader) {
         constexpr unsigned signBit = 1024;

@@ -71,7 +71,7 @@ bool isExactTime(TypeKind kind, std::string_view text) {
     if (kind == TypeKind::Timestamp && !allZero(text)) {
         return false;
     }
-    if (take(text, "+99") || take(text, "-99")) {
+    if (take(text, "+99") || take(text, "-99") || take(text, " +99") || take(text, " -99")) {
         take(text, ":99") || take(text, "99");
     } else {
         take(text, "Z");
@@ -90,24 +90,47 @@ bool fractionsFit(std::string_view text, int places) {
     return true;
 }
 
-/// The timestamp that a number stands for. A Julian day is rounded to the millisecond, as in SQLite's own functions.
-std::optional<std::string> timeOf(Epoch epoch, const Value& number) {
+/// A number in microseconds, if it lies between `least` and `most`. A Julian day counts from 1970 and is rounded to the
+/// millisecond, as in SQLite's own functions.
+std::optional<std::int64_t> microsecondsIn(const Reading& reading, const Value& number, long double least,
+                                           long double most) {
     constexpr long double unixEpoch = 2440587.5L;
-    const std::optional<Decimal> exact = Decimal::of(number);
-    if (epoch == Epoch::None || !exact ||
-        (epoch != Epoch::JulianDays && exact->placesNeeded() > (epoch == Epoch::Seconds ? 6 : 3))) {
+    const int places = reading.unit == Unit::Seconds ? 6 : reading.unit == Unit::Milliseconds ? 3 : 0;
+    const std::optional<Decimal> exact = reading.unit == Unit::None ? std::nullopt : Decimal::of(number);
+    if (!exact || (reading.unit != Unit::JulianDays && !reading.rounded && exact->placesNeeded() > places)) {
         return std::nullopt;
     }
     const long double count = std::strtold(exact->text().c_str(), nullptr);
-    const long double micros = epoch == Epoch::JulianDays ? std::round((count - unixEpoch) * 86400000) * 1000
-                                                          : std::round(count * (epoch == Epoch::Seconds ? 1e6L : 1e3L));
-    if (micros < -6.2e16L || micros > 2.5e17L) { // The years 1 to 9999.
+    const long double micros = reading.unit == Unit::JulianDays ? std::round((count - unixEpoch) * 86400000) * 1000
+                                                                : std::round(count * std::pow(10.0L, places));
+    return micros < least || micros > most ? std::nullopt : std::optional(static_cast<std::int64_t>(micros));
+}
+
+/// The timestamp that a number stands for, in the years 1 to 9999.
+std::optional<std::string> timeOf(const Reading& reading, const Value& number) {
+    const std::optional<std::int64_t> micros = microsecondsIn(reading, number, -6.2e16L, 2.5e17L);
+    if (!micros) {
         return std::nullopt;
     }
-    const auto whole = static_cast<std::int64_t>(std::floor(micros / 1e6L));
+    const std::int64_t whole = std::chrono::floor<std::chrono::seconds>(Duration(*micros)).count();
     const cctz::civil_second time = cctz::civil_second(1970) + whole;
     return fmt::format("{:04}-{:02}-{:02} {:02}:{:02}:{:02}.{:06}", time.year(), time.month(), time.day(), time.hour(),
-                       time.minute(), time.second(), static_cast<std::int64_t>(micros) - whole * 1000000);
+                       time.minute(), time.second(), *micros - whole * 1000000);
+}
+
+/// The interval or the time of day that a number stands for. Before version 15 the server reads only 2^31 hours.
+std::optional<std::string> spanOf(const ValueRules& rules, const Value& number) {
+    const bool ofDay = rules.subkind == Subkind::TimeOfDay;
+    const std::optional<std::int64_t> micros =
+        rules.reading.unit == Unit::JulianDays
+            ? std::nullopt
+            : microsecondsIn(rules.reading, number, ofDay ? 0 : -7.7e18L, ofDay ? 8.64e10L : 7.7e18L);
+    if (!micros) {
+        return std::nullopt;
+    }
+    const std::chrono::hh_mm_ss<Duration> span{Duration(*micros)};
+    return fmt::format("{}{:02}:{:02}:{:02}.{:06}", span.is_negative() ? "-" : "", span.hours().count(),
+                       span.minutes().count(), span.seconds().count(), span.subseconds().count());
 }
 
 /// NaN and the infinities, in the server's spelling.
@@ -140,10 +163,14 @@ double printedByServer(float number) {
     return printed;
 }
 
-bool appendReal(TypeKind kind, const Value& value, std::string& out) {
+bool appendReal(const ValueRules& rules, const Value& value, std::string& out) {
     std::optional<double> real = value.real;
     if (value.type != ValueType::Real) {
         const std::optional<Decimal> number = decimalOf(value);
+        if (number && rules.reading.rounded) {
+            out += number->text();
+            return true;
+        }
         real = number ? number->real() : std::nullopt;
     }
     if (!real) {
@@ -151,9 +178,16 @@ bool appendReal(TypeKind kind, const Value& value, std::string& out) {
     }
     out += fmt::format("{}", *real);
     const auto narrow = static_cast<float>(*real);
-    return kind == TypeKind::Float8 || narrow == *real ||
+    return rules.kind == TypeKind::Float8 || rules.reading.rounded || narrow == *real ||
            Decimal::of(Value::ofText(fmt::format("{}", narrow))) == Decimal::of(Value::ofReal(*real)) ||
            (std::isfinite(narrow) && printedByServer(narrow) == *real);
+}
+
+/// Rounds a half away from zero, as the server does for a numeric.
+std::optional<std::int64_t> nearestInteger(const Decimal& number) {
+    const Decimal half = Decimal::of(Value::ofText("0.5")).value();
+    const std::string text = (number < Decimal() ? number - half : number + half).text();
+    return Decimal::of(Value::ofText(std::string_view(text).substr(0, text.find('.')))).value().integer();
 }
 
 bool appendNumber(const ValueRules& rules, const Value& value, std::string& out) {
@@ -166,14 +200,16 @@ bool appendNumber(const ValueRules& rules, const Value& value, std::string& out)
         return rules.kind != TypeKind::Integer;
     }
     if (rules.kind == TypeKind::Float4 || rules.kind == TypeKind::Float8) {
-        return appendReal(rules.kind, value, out);
+        return appendReal(rules, value, out);
     }
     const std::optional<Decimal> number = decimalOf(value);
     if (number && rules.kind == TypeKind::Decimal) {
         out += number->text();
-        return !rules.places || number->placesNeeded() <= *rules.places;
+        return !rules.places || rules.reading.rounded || number->placesNeeded() <= *rules.places;
     }
-    const std::optional<std::int64_t> integer = number ? number->integer() : std::nullopt;
+    const std::optional<std::int64_t> integer = !number                 ? std::nullopt
+                                                : rules.reading.rounded ? nearestInteger(*number)
+                                                                        : number->integer();
     out += std::to_string(integer.value_or(0));
     return integer.has_value();
 }
@@ -186,10 +222,23 @@ bool appendWords(const ValueRules& rules, std::string_view text, std::string& ou
     };
     return text.find('\0') == std::string_view::npos && (rules.anyBytes || isUtf8(text)) &&
            (!rules.length || text.size() <= *rules.length || characters() <= *rules.length) &&
-           (!rules.places || fractionsFit(text, *rules.places));
+           (!rules.places || rules.reading.rounded || fractionsFit(text, *rules.places));
+}
+
+bool isSpan(const ValueRules& rules) {
+    return rules.subkind == Subkind::Interval || rules.subkind == Subkind::TimeOfDay;
+}
+
+bool isZero(const Value& value) {
+    return Decimal::of(value) == Decimal();
 }
 
 } // namespace
+
+bool lacksUnit(const ValueRules& rules, const Value& value) {
+    const bool isTime = rules.kind >= TypeKind::Date && rules.kind <= TypeKind::TimestampTz;
+    return (isTime || isSpan(rules)) && rules.reading.unit == Unit::None && Decimal::of(value);
+}
 
 Value valueOf(TypeKind kind, std::string_view text, std::string& bytes) {
     Value value = Value::ofText(text);
@@ -242,7 +291,7 @@ bool appendText(const ValueRules& rules, const Value& value, std::string& out) {
     case TypeKind::Date:
     case TypeKind::Timestamp:
     case TypeKind::TimestampTz: {
-        const std::string time = isText ? std::string(value.bytes) : timeOf(rules.epoch, value).value_or("");
+        const std::string time = timeOf(rules.reading, value).value_or(std::string(isText ? value.bytes : ""));
         return isExactTime(rules.kind, time) && appendWords(rules, time, out);
     }
     case TypeKind::WholeMoney:
@@ -252,6 +301,15 @@ bool appendText(const ValueRules& rules, const Value& value, std::string& out) {
         return money.has_value();
     }
     default:
+        // The server would take any number as seconds, or as the digits of a clock.
+        if (isSpan(rules) && Decimal::of(value)) {
+            const std::optional<std::string> span = isZero(value) ? "00:00:00" : spanOf(rules, value);
+            return span && appendWords(rules, *span, out);
+        }
+        if (rules.subkind == Subkind::Uuid && value.type == ValueType::Blob) {
+            out += hexOf(value.bytes);
+            return value.bytes.size() == 16;
+        }
         if (isNumber) {
             return appendWords(
                 rules, value.type == ValueType::Real ? digitsOf(value.real) : std::to_string(value.integer), out);

@@ -1,4 +1,5 @@
 #include "engine/base/Lists.h"
+#include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/features/check/TableFlow.h"
@@ -12,7 +13,9 @@ void checkColumnTypes(const ApplySpec& apply, const std::vector<SchemaObject>& t
     for (const auto& chosen : apply.columnTypes) {
         for (const auto& column : chosen.second) {
             const auto hasIt = [&](const SchemaObject& table) {
-                return sql::sameName(table.name, chosen.first) && sql::isAmong(column.first, namesOf(table.columns));
+                return sql::fits(table.name, chosen.first) &&
+                       std::ranges::any_of(table.columns,
+                                           [&](const Column& each) { return sql::fits(each.name, column.first); });
             };
             if (complete && std::none_of(tables.begin(), tables.end(), hasIt)) {
                 Problem problem =

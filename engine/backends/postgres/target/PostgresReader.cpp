@@ -15,6 +15,9 @@ namespace {
 
 Coercion coercionOf(const BaseType& type, const TableShape& table, std::size_t column) {
     const std::vector<ValueForm>& forms = table.traits().forms;
+    if (type.rules.reading.rounded) {
+        return Coercion::Parsed;
+    }
     switch (type.rules.kind) {
     case TypeKind::Boolean:
     case TypeKind::Integer:

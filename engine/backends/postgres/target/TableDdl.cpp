@@ -186,7 +186,7 @@ std::string TableDdl::literalOf(const Column& column, const StoredRow& constant)
     const std::string type = typeOf(column);
     const ResultRow found = m_connection.run("SELECT $1::regtype::oid", {type}).first();
     ValueRules rules = TypeCache(m_connection).baseOf(found.oid(0), -1).rules;
-    rules.epoch = chosen ? chosen->epoch : Epoch::None;
+    rules.reading = chosen ? chosen->reading : Reading();
     std::string text;
     if (const Value& value = constant.values().front(); !appendText(rules, value, text)) {
         throw Error(notices::valueUnfit(m_object.table, "DEFAULT", column.name, briefText(value), type));

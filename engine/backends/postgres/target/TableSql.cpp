@@ -100,8 +100,8 @@ void TableSql::findColumns(Connection& connection, const TableShape& shape, cons
             throw Error(notices::columnMissing(shape.name(), shape.columns()[i]));
         }
         m_columns.push_back(own[*place]);
-        m_columns.back().type.rules.epoch =
-            chosenTypeOf(apply, shape.name(), shape.columns()[i]).value_or(ChosenType()).epoch;
+        m_columns.back().type.rules.reading =
+            chosenTypeOf(apply, shape.name(), shape.columns()[i]).value_or(ChosenType()).reading;
         own.erase(own.begin() + static_cast<std::ptrdiff_t>(*place));
         ownNames.erase(ownNames.begin() + static_cast<std::ptrdiff_t>(*place));
     }
@@ -177,7 +177,8 @@ std::map<Oid, std::string> TableSql::versionsOf(Connection& connection, const st
 
 std::string TableSql::value(std::size_t column, bool old, bool full) const {
     const BaseType& type = m_columns[column].type;
-    return fmt::format("CAST(v.p{} AS {})", old ? column : count() + column, full ? type.fullName : type.name);
+    return fmt::format("CAST(v.p{} AS {})", old ? column : count() + column,
+                       full || type.rules.reading.rounded ? type.fullName : type.name);
 }
 
 std::string TableSql::shapeColumns(const char* prefix) const {

@@ -6,6 +6,7 @@
 #include "engine/base/notices/Replication.h"
 #include "engine/model/Decimal.h"
 #include "engine/model/ValueText.h"
+#include "engine/topology/file/Toml.h"
 
 #include <algorithm>
 #include <utility>
@@ -67,6 +68,13 @@ void TableWriter::addNew(RowRequest& request, std::size_t column, const Value& v
     request.uses[column] = static_cast<char>(request.uses[column] | Assigned);
     if (value.type != ValueType::Null &&
         !appendText(known.type.rules, value, request.texts[m_sql.count() + column].emplace())) {
+        if (lacksUnit(known.type.rules, value)) {
+            const std::string line =
+                fmt::format("column_types = {{ {} = {{ {} = \"{} from seconds\" }} }}", tomlString(table()),
+                            tomlString(shape().columns()[column]), known.type.fullName);
+            throw Error(
+                notices::unitUnknown(table(), describe(row), known.name, briefText(value), known.type.fullName, line));
+        }
         throw Error(notices::valueUnfit(table(), describe(row), known.name, briefText(value), known.type.fullName));
     }
 }

@@ -4,8 +4,6 @@
 #include "engine/base/SqlText.h"
 #include "engine/spi/Target.h"
 
-#include <array>
-
 namespace redoweave::postgres {
 
 std::string sqlNameOf(const std::string& schema, const std::string& table) {
@@ -13,15 +11,20 @@ std::string sqlNameOf(const std::string& schema, const std::string& table) {
 }
 
 ChosenType parseChosenType(const std::string& text) {
-    constexpr std::array<std::pair<std::string_view, Epoch>, 3> endings{{{" from seconds", Epoch::Seconds},
-                                                                         {" from milliseconds", Epoch::Milliseconds},
-                                                                         {" from julian days", Epoch::JulianDays}}};
-    for (const auto& [ending, epoch] : endings) {
-        if (sql::folded(text).ends_with(ending)) {
-            return {text.substr(0, text.size() - ending.size()), epoch};
-        }
-    }
-    return {text};
+    ChosenType chosen{text};
+    const auto take = [&](std::string_view ending) {
+        const bool has = sql::folded(chosen.type).ends_with(ending);
+        chosen.type.resize(chosen.type.size() - (has ? ending.size() : 0));
+        return has;
+    };
+    const bool endsRounded = take(" rounded");
+    chosen.reading.unit = take(" from seconds")        ? Unit::Seconds
+                          : take(" from milliseconds") ? Unit::Milliseconds
+                          : take(" from microseconds") ? Unit::Microseconds
+                          : take(" from julian days")  ? Unit::JulianDays
+                                                       : Unit::None;
+    chosen.reading.rounded = endsRounded || take(" rounded");
+    return chosen;
 }
 
 std::optional<ChosenType> chosenTypeOf(const ApplySpec& apply, const std::string& table, const std::string& column) {

@@ -9,10 +9,10 @@ namespace redoweave::postgres {
 /// The quoted and qualified name at the target, for a table as an LCR names it.
 std::string sqlNameOf(const std::string& schema, const std::string& table);
 
-/// A type that the user has chosen, such as "timestamptz from seconds".
+/// A type that the user has chosen, such as "timestamptz(3) from seconds rounded".
 struct ChosenType {
     std::string type;
-    Epoch epoch = Epoch::None;
+    Reading reading;
 };
 
 ChosenType parseChosenType(const std::string& text);

@@ -1,6 +1,7 @@
 #include "engine/model/Decimal.h"
 #include "tests/engine/backends/postgres/EveryType.h"
 #include "tests/engine/backends/postgres/Mixed.h"
+#include "tests/engine/features/Compared.h"
 
 #include <fmt/core.h>
 #include <random>
@@ -106,6 +107,7 @@ private slots:
             const char* fits;
             const char* arrives;
             const char* unfit;
+            std::string code = "value_unfit";
         };
         const std::vector<Case> cases{
             {"text", "'表'", "表", "CAST(x'410042' AS TEXT)"},
@@ -123,7 +125,24 @@ private slots:
             {"timestamp(0)", "'2024-01-02 10:00:00.0Z'", "2024-01-02 10:00:00", "'2024-01-02 10:00:00.5'"},
             {"timestamp", "'2024-01-02'", "2024-01-02 00:00:00", "'2024-01-02 10:00+01:00'"},
             {"timestamptz", "'2024-01-02 10:00'", "2024-01-02 10:00:00+00", "'now'"},
-            {"timestamptz", "'infinity'", "infinity", "1700000000"},
+            {"timestamptz", "'infinity'", "infinity", "1700000000", "unit_unknown"},
+            {"timestamptz", "'2024-05-06 07:08:09.120 +02:00'", "2024-05-06 05:08:09.12+00",
+             "'2024-05-06 07:08:09.123456789'"},
+            {"timestamptz rounded", "'2024-05-06 07:08:09.123456789'", "2024-05-06 07:08:09.123457+00", "'now'"},
+            {"timestamp(0) rounded from milliseconds", "1700000000623", "2023-11-14 22:13:21", "1e18"},
+            {"timestamptz from microseconds", "1700000000000001", "2023-11-14 22:13:20.000001+00", "0.5"},
+            {"interval", "0", "00:00:00", "90000000", "unit_unknown"},
+            {"interval", "'PT90S'", "00:01:30", "'90'", "unit_unknown"},
+            {"interval from microseconds", "-90000000001", "-25:00:00.000001", "0.5"},
+            {"interval from seconds rounded", "0.1 + 0.2", "00:00:00.3", "1e18"},
+            {"interval(0) from milliseconds", "'2000'", "00:00:02", "2500"},
+            {"time", "'12:34:56'", "12:34:56", "123456", "unit_unknown"},
+            {"time from seconds", "3661.5", "01:01:01.5", "-1"},
+            {"numeric(5, 2) rounded", "1.005", "1.01", "1000"},
+            {"int rounded", "-2.5", "-3", "'two'"},
+            {"real rounded", "0.123456789", "0.12345679", "1e300"},
+            {"varchar(3) rounded", "'abc'", "abc", "'abcd'"},
+            {"uuid", "x'000102030405060708090a0b0c0d0e0f'", "00010203-0405-0607-0809-0a0b0c0d0e0f", "x'0001'"},
             {"timestamptz from seconds", "-0.25", "1969-12-31 23:59:59.75+00", "1e18"},
             {"timestamp from milliseconds", "1700000000123", "2023-11-14 22:13:20.123", "'01/02/03'"},
             {"date from julian days", "2460311.5", "2024-01-02", "2460311.75"},
@@ -146,14 +165,43 @@ private slots:
         for (std::size_t i = 0; i < cases.size(); ++i) {
             const std::string table = "t" + std::to_string(i);
             QCOMPARE(f.rows("q", "SET DateStyle = ISO; SET TimeZone = UTC; SET extra_float_digits = 3; SET "
-                                 "bytea_output = hex; SELECT odd FROM " +
+                                 "bytea_output = hex; SET IntervalStyle = postgres; SELECT odd FROM " +
                                      table),
                      cases[i].arrives);
             QVERIFY(i < errors.size());
             QCOMPARE(errors[i].notice.code + errors[i].table + errors[i].notice.arguments.at(1) +
                          errors[i].notice.arguments.at(2),
-                     "value_unfit" + table + "id = 2odd");
+                     cases[i].code + table + "id = 2odd");
         }
+    }
+
+    void patternsGiveUnitsAndConsentForChangesAndComparisonsToo() {
+        Mixed f(m_cluster, "a>q", "a", "q",
+                "CREATE TABLE job(id BLOB PRIMARY KEY, took, made_at, price, due_at); INSERT INTO job VALUES "
+                "(x'000102030405060708090a0b0c0d0e0f', 90000000, '2024-05-06 07:08:09.987654321', 0.1 + 0.2, 86400)");
+        f.sql("q", "CREATE TABLE job(id uuid PRIMARY KEY, took interval, made_at timestamptz(0), price numeric(6, 2), "
+                   "due_at date)");
+        f.restart();
+        QCOMPARE(f.engine().ask(command::ListErrors{}).at(0).notice.arguments.back(),
+                 R"(column_types = { "job" = { "took" = "interval from seconds" } })");
+        f.set(
+            "q_apply",
+            R"(column_types = { "*" = { "*_at" = "timestamptz(0) rounded", id = "uuid" }, "j*" = { "due*" = "text", )"
+            R"(due_at = "date from seconds", took = "interval from microseconds", price = "numeric(6, 2) rounded" } })");
+        f.restart();
+        QCOMPARE(f.engine().ask(command::SettleErrors{std::nullopt, true}).size(), 0U);
+        const std::string row = "SELECT extract(epoch FROM took)::int, extract(epoch FROM made_at)::int, price, due_at "
+                                "- '1970-01-01' FROM job";
+        QCOMPARE(f.rows("q", row), "90,1714979290,0.30,1");
+        f.engine().ask(command::RequestCopy{"q_apply"});
+        QCOMPARE(f.trouble(), "");
+        f.sql("a", "UPDATE job SET took = 2 * took, made_at = '2024-05-06 07:08:11.4', price = price + 0.006");
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows("q", row), "180,1714979291,0.31,1");
+        QCOMPARE(compared(f, "q_apply"), "");
+        f.sql("a", "DELETE FROM job");
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows("q", row), "");
     }
 
     void aSqliteColumnNeverRoundsANumeric() {
