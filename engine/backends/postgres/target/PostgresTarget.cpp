@@ -17,10 +17,12 @@ namespace {
 
 constexpr std::size_t bytesPerFlush = 3U << 20U;
 
-/// Advances the identity column that stands for a key which SQLite numbers. The sequence never goes back.
+/// Advances the identity or serial column that stands for a key which SQLite numbers. The sequence never goes back.
 constexpr const char* raiseIdentity = R"(
     SELECT setval(s, $2) FROM pg_attribute, CAST(pg_get_serial_sequence($1::text, attname) AS regclass) s
-    WHERE attrelid = to_regclass($1::text) AND attidentity <> '' AND $2::bigint > coalesce(pg_sequence_last_value(s), 0))";
+    WHERE attrelid = to_regclass($1::text) AND attnum > 0 AND NOT attisdropped
+        AND (attidentity <> '' OR attnum IN (SELECT indkey[0] FROM pg_index WHERE indrelid = attrelid AND indisprimary))
+        AND $2::bigint > coalesce(pg_sequence_last_value(s), 0))";
 
 } // namespace
 

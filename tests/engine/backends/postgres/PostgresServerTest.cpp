@@ -280,6 +280,15 @@ private slots:
         advanceSequences(f.topology, f.topology.applies.front());
         QCOMPARE(f.rows("q", "INSERT INTO u DEFAULT VALUES RETURNING id, nextval('tickets')"), "42,72");
     }
+
+    void anIdThatSqliteHasGivenIsNotGivenAgain() {
+        Mixed f(m_cluster, "a>q", "a", "q", "CREATE TABLE t(id INTEGER PRIMARY KEY AUTOINCREMENT)");
+        f.sql("a", "INSERT INTO t VALUES (1), (90); DELETE FROM t WHERE id = 90");
+        f.sql("q", "CREATE TABLE t(gone int, own serial, id serial PRIMARY KEY); ALTER TABLE t DROP gone");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        advanceSequences(f.topology, f.topology.applies.front());
+        QCOMPARE(f.rows("q", "INSERT INTO t DEFAULT VALUES RETURNING id, own"), "91,2");
+    }
 };
 
 REDOWEAVE_SUITE(PostgresServerTest)
