@@ -120,6 +120,19 @@ private slots:
         }
     }
 
+    void aNarrowingThatEndsAGapNeedsNoOne() {
+        Mixed f(m_cluster, "p>q", "p", "q",
+                "CREATE TABLE t(id bigint PRIMARY KEY, v varchar(4)); INSERT INTO t VALUES (1, 'one')");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.stop();
+        for (const char* step : {"ALTER TABLE t ALTER v TYPE varchar(8)", "INSERT INTO t VALUES (2, 'second')",
+                                 "ALTER TABLE t ALTER id TYPE int"}) {
+            f.sql("p", step);
+        }
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        QCOMPARE(f.rows("q", "SELECT pg_typeof(id), v FROM t ORDER BY id"), "integer,one integer,second");
+    }
+
     void aViewOfTheTargetsOwnOutlastsAWidening() {
         Mixed f(m_cluster, "p>q", "p", "q", "CREATE TABLE t(id int PRIMARY KEY, v varchar(3))");
         QCOMPARE(f.restart(), BarrierOutcome::Reached);

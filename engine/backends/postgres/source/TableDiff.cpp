@@ -154,15 +154,15 @@ bool missedRows(const CatalogTable& known, const CatalogTable& later) {
 }
 
 RowEffect effectOnRows(const CatalogTable& known, const CatalogTable& later) {
-    if (keyChanged(known, later)) {
+    // The files do not tell of a narrower type: `known` may have the new ones already, from withColumnsOf().
+    if (keyChanged(known, later) ||
+        anyKept(known, later, [&](std::size_t old, std::size_t now) { return narrows(known, old, later, now); })) {
         return RowEffect::Replaced;
     }
     if (!rewritten(known, later)) {
         return RowEffect::Kept;
     }
-    const bool narrowed =
-        anyKept(known, later, [&](std::size_t old, std::size_t now) { return narrows(known, old, later, now); });
-    return narrowed || known.object.key.empty() ? RowEffect::Replaced : RowEffect::Recomputed;
+    return known.object.key.empty() ? RowEffect::Replaced : RowEffect::Recomputed;
 }
 
 std::vector<LabelRename> labelRenames(const CatalogTable& known, const CatalogTable& later) {
