@@ -3268,8 +3268,8 @@
         <translation>请为此应用加上 %6（也可把 seconds 换成 milliseconds 或 microseconds），然后重试该错误。</translation>
     </message>
     <message>
-        <source>Change the column&apos;s type at the target or edit the value, then retry the error. PostgreSQL may round a value if column_types has &quot;rounded&quot; after its type.</source>
-        <translation>请更改目标端该列的类型或编辑该值，然后重试该错误。如果在 column_types 中的类型后加上“rounded”，PostgreSQL 可以对值进行舍入。</translation>
+        <source>Change the column&apos;s type at the target or edit the value, then retry the error. A server may round a value if column_types has &quot;rounded&quot; after its type.</source>
+        <translation>请更改目标端该列的类型或编辑该值，然后重试该错误。如果在 column_types 中的类型后加上“rounded”，服务器可以对值进行舍入。</translation>
     </message>
 </context>
 <context>

@@ -88,7 +88,7 @@ inline const NoticeKind valueUnfit{
     QT_TRANSLATE_NOOP("Engine",
                       "In table \"%1\", the row with %2 has %4 in column \"%3\", which type %5 cannot hold exactly."),
     QT_TRANSLATE_NOOP("Engine", "Change the column's type at the target or edit the value, then retry the error. "
-                                "PostgreSQL may round a value if column_types has \"rounded\" after its type.")};
+                                "A server may round a value if column_types has \"rounded\" after its type.")};
 inline const NoticeKind namesCollide{
     "names_collide", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "The names \"%1\" and \"%2\" are one and the same to the target's database."),
