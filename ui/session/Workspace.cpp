@@ -240,8 +240,10 @@ void Workspace::compareDraft() {
         m_compared.emplace(m_monitor.topology(), topology());
         if (!onlyMoved) {
             m_draftElements.clear();
-        }
-        if (!onlyMoved && !haveSameElements(m_monitor.written(), topology())) {
+            // Wiring a large fleet twice takes long.
+            if (m_monitor.written().bus == topology().bus && haveSameElements(m_monitor.written(), topology())) {
+                return;
+            }
             for (const std::string& name : changedElements(m_monitor.topology(), topology())) {
                 m_draftElements.insert(writtenName(before, writtenName(after, name)));
             }
