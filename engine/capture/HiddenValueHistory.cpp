@@ -64,9 +64,9 @@ bool HiddenValueHistory::add(const TableShape& shape, const Row& before, const R
             row = row ? row : hashOf(StoredRow::bytesOf(shape.key().empty() ? after : key()));
             ByteWriter& hashes = m_unwritten[{shape.name(), shape.columns()[i]}];
             // An excluded table in the log may be too large to have several entries for each value.
-            const bool few = hidden.uncaptured || hidden.columns.contains(shape.columns()[i]);
-            for (const std::string& form : concatenated(few ? usualHashesOf(after[i]) : std::vector<std::string>(),
-                                                        {comparableFormOf(after[i])})) {
+            const bool withHashes = hidden.uncaptured || hidden.columns.contains(shape.columns()[i]);
+            for (const std::string& form : concatenated(
+                     withHashes ? usualHashesOf(after[i]) : std::vector<std::string>(), {comparableFormOf(after[i])})) {
                 hashes.fixed(hashOf(form));
                 hashes.byte(static_cast<std::uint8_t>(*row));
             }

@@ -229,10 +229,6 @@ bool isSpan(const ValueRules& rules) {
     return rules.subkind == Subkind::Interval || rules.subkind == Subkind::TimeOfDay;
 }
 
-bool isZero(const Value& value) {
-    return Decimal::of(value) == Decimal();
-}
-
 } // namespace
 
 bool lacksUnit(const ValueRules& rules, const Value& value) {
@@ -302,8 +298,8 @@ bool appendText(const ValueRules& rules, const Value& value, std::string& out) {
     }
     default:
         // The server would take any number as seconds, or as the digits of a clock.
-        if (isSpan(rules) && Decimal::of(value)) {
-            const std::optional<std::string> span = isZero(value) ? "00:00:00" : spanOf(rules, value);
+        if (const std::optional<Decimal> number = isSpan(rules) ? Decimal::of(value) : std::nullopt) {
+            const std::optional<std::string> span = *number == Decimal() ? "00:00:00" : spanOf(rules, value);
             return span && appendWords(rules, *span, out);
         }
         if (rules.subkind == Subkind::Uuid && value.type == ValueType::Blob) {
