@@ -63,6 +63,7 @@ Apply::Apply(ApplyPlan plan, bool enabled, Dependencies dependencies, EventLog& 
             lane->keepArchiveFor(name(), true);
         }
     }
+    m_targetContext.hasSeveralOrigins = m_plan.hasSeveralOrigins();
     // A command also works on an apply that is switched off.
     m_targetContext.checkInterrupt = [this] {
         if (!m_inCommand) {

@@ -1,6 +1,7 @@
 #include "engine/apply/ApplyBatch.h"
 
 #include "engine/apply/Refills.h"
+#include "engine/base/notices/Replication.h"
 #include "engine/model/ChunkReader.h"
 
 #include <algorithm>
@@ -263,7 +264,12 @@ std::optional<Conflict> ApplyBatch::executeCopied(const Lcr& lcr, WriteMode mode
             return std::nullopt;
         }
     }
-    return m_target->execute(lcr, mode);
+    std::optional<Conflict> conflict = m_target->execute(lcr, mode);
+    if (conflict && !m_progress.instantiated && m_context.executor.mayReplaceRows() &&
+        (notices::rowDiffers.matches(conflict->notice) || notices::rowDuplicate.matches(conflict->notice))) {
+        conflict->notice = notices::rowSeeded(conflict->table, conflict->notice.arguments.at(1));
+    }
+    return conflict;
 }
 
 /// A copy is committed chunk by chunk unless it refills a table, and a row that does not fit goes to the error queue
@@ -338,6 +344,7 @@ void ApplyBatch::endCopy(const ChunkHeader& header, const TransactionHeader& tra
     m_progress.instantiated = true;
     m_progress.run = header.run;
     m_progress.time = header.time;
+    refillStaleTables(*m_target, m_progress);
     m_ended = true;
 }
 

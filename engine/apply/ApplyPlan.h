@@ -43,6 +43,10 @@ struct ApplyPlan {
     MessageDirectories folders;
     std::map<std::string, PayloadType> enqueuesTo; ///< The queues that the rules name, and what each accepts.
 
+    /// Whether the changes of more than one capture arrive.
+    [[nodiscard]] bool hasSeveralOrigins() const {
+        return std::ranges::count_if(origins, [](const auto& origin) { return !origin.second.messages; }) > 1;
+    }
     bool operator==(const ApplyPlan&) const = default;
 };
 

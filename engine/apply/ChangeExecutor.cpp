@@ -122,7 +122,10 @@ std::optional<Conflict> ChangeExecutor::execute(TargetSession& target, const Lcr
     if (const auto* schema = std::get_if<SchemaChange>(&lcr); schema != nullptr && schema->restamped) {
         return std::nullopt;
     }
-    return m_dispatcher.dispatch(target, lcr, [&] { return executeChange(target, lcr, mode, consent, progress); });
+    std::optional<Conflict> conflict =
+        m_dispatcher.dispatch(target, lcr, [&] { return executeChange(target, lcr, mode, consent, progress); });
+    refillStaleTables(target, progress);
+    return conflict;
 }
 
 std::optional<Conflict> ChangeExecutor::executeChange(TargetSession& target, const Lcr& lcr, WriteMode mode,
@@ -260,6 +263,13 @@ void ChangeExecutor::followUp(const Lcr& lcr, Progress& progress) {
     // The origin may come to the request only after the table has been renamed.
     if (change->needsCopy || (before != table && progress.copy && sql::isAmong(before, progress.copy->tables))) {
         askForCopy(progress, {table});
+    }
+}
+
+void refillStaleTables(TargetSession& target, Progress& progress) {
+    if (const std::vector<std::string> tables = target.database().takeStaleTables(); !tables.empty()) {
+        sql::addNames(progress.stale, tables);
+        askForCopy(progress, tables);
     }
 }
 

@@ -23,6 +23,8 @@ public:
 
     [[nodiscard]] const ApplyPlan& apply() const { return m_apply; }
     [[nodiscard]] const OriginPlan& origin() const { return m_origin; }
+    /// Whether `instantiate = "replace"` could lose no rows but those that the target had of its own.
+    [[nodiscard]] bool mayReplaceRows() const { return !m_origin.cyclic && !m_apply.hasSeveralOrigins(); }
     [[nodiscard]] LocalChanges& changedSinceCopy() { return m_changedSinceCopy; }
     [[nodiscard]] Dispatcher& dispatcher() { return m_dispatcher; }
 
@@ -81,5 +83,7 @@ private:
 
 /// Adds the origin's `tables`, or all if that is empty, to the copy request in `progress`. A copy under way restarts.
 void askForCopy(Progress& progress, const std::vector<std::string>& tables);
+/// Asks for a refill of the tables that Target::takeStaleTables() gives.
+void refillStaleTables(TargetSession& target, Progress& progress);
 
 } // namespace redoweave

@@ -84,7 +84,7 @@ std::optional<Conflict> TargetSession::execute(const Lcr& lcr, WriteMode mode) {
     }
     try {
         if (row != nullptr) {
-            if (std::optional<Notice> notice = write(*row, mode)) {
+            if (std::optional<Notice> notice = write(m_respeller.respelt(*row), mode)) {
                 conflict = Conflict{row->table->name(), std::move(*notice)};
             }
         } else if (counter != nullptr) {
@@ -215,7 +215,7 @@ void TargetSession::endCopy() {
 StoredRow TargetSession::currentRow(const RowChange& change) {
     try {
         const Table* table = writeSets() ? tableFor(*change.table) : nullptr;
-        return table != nullptr ? table->writer->rowMetBy(change) : StoredRow();
+        return table != nullptr ? table->writer->rowMetBy(m_respeller.respelt(change)) : StoredRow();
     } catch (const Error& error) {
         m_target->conflictOf(error, change.table->name()); // A table that the change does not fit has no row to show.
         return {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/apply/Respeller.h"
 #include "engine/apply/conflicts/ConflictResolver.h"
 
 namespace redoweave {
@@ -76,6 +77,7 @@ private:
     ApplySpec m_apply;
     bool m_originsShareRows;
     std::function<void(Notice)> m_remark;
+    Respeller m_respeller{m_apply.columnTypes};
     ConflictLog m_log;
     std::uint64_t m_conflictCount = 0;
     bool m_recount = false; ///< Conflict records may have been deleted since they were last counted.

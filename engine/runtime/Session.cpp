@@ -178,6 +178,11 @@ std::unique_ptr<Client> hostEngine(const Topology& topology, const Hosting& host
     return std::make_unique<HostedEngine>(topology, std::move(asEngine), std::move(state), hosting);
 }
 
+std::unique_ptr<Client> requireEngine(const std::filesystem::path& topologyFile) {
+    std::unique_ptr<Client> engine = attachToEngine(topologyFile);
+    return engine ? std::move(engine) : throw Error(notices::engineLost(topologyFile));
+}
+
 std::unique_ptr<Client> attachOrOpenState(const Topology& topology) {
     return std::make_unique<ReconnectingClient>(topology);
 }

@@ -28,6 +28,9 @@ std::unique_ptr<Client> hostEngine(const Topology& topology, const Hosting& host
 /// barrier and event numbers do not survive a restart. Its calls throw notices::engineLost once that engine has gone.
 std::unique_ptr<Client> attachToEngine(const std::filesystem::path& topologyFile);
 
+/// As attachToEngine(), but throws notices::engineLost where none runs.
+std::unique_ptr<Client> requireEngine(const std::filesystem::path& topologyFile);
+
 /// A client of the running engine, or else of the stored state. An engine that starts meanwhile waits until the client
 /// is destroyed, so keep the client briefly.
 std::unique_ptr<Client> attachOrOpenState(const Topology& topology);

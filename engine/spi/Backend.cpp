@@ -41,9 +41,8 @@ const Backend& backendOf(const Address& address) {
     return found != nullptr ? **found : none;
 }
 
-std::vector<std::string> backendLabels(bool Capabilities::*capability) {
-    const auto hasIt = [&](const Backend* one) { return capability == nullptr || one->capabilities.*capability; };
-    return mapEach(allWhere(backends(), hasIt), [](const Backend* one) { return std::string(one->label); });
+std::vector<std::string> backendLabels() {
+    return mapEach(backends(), [](const Backend* one) { return std::string(one->label); });
 }
 
 std::string settingIn(const Address& address, const std::string& key) {

@@ -17,7 +17,6 @@ struct Capabilities {
     bool retainsLog = false;       ///< It keeps its log for a capture, however long that is stopped.
     bool locksDatabase = false;    ///< A writing transaction keeps all other writers out.
     bool hasSchemas = false;       ///< A table's name is qualified by its schema.
-    bool hasSequences = false;     ///< A cut-over must advance them.
     bool hasCommonDialect = false; ///< It takes the LCRs' own dialect as it is: affinities and virtual tables.
     bool respellsValues = false;   ///< It finds a value under other spellings too, as 1.50 by 1.5.
 };
@@ -61,8 +60,8 @@ inline const Capabilities& capabilitiesOf(const NodeSpec& node) {
     return backendOf(node.address).capabilities;
 }
 
-/// The labels of the back ends that have a capability, or of all, for help texts.
-std::vector<std::string> backendLabels(bool Capabilities::*capability = nullptr);
+/// The labels of the back ends for help texts.
+std::vector<std::string> backendLabels();
 
 /// One setting of an address. Empty if the address does not give it, or is unreadable.
 std::string settingIn(const Address& address, const std::string& key);

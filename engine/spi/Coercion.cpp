@@ -2,6 +2,7 @@
 
 #include "engine/base/SqlQueries.h"
 #include "engine/spi/Inspector.h"
+#include "engine/spi/ValueSpelling.h"
 
 #include <charconv>
 #include <cmath>
@@ -31,6 +32,9 @@ bool needsNoConversion(Coercion coercion, const Value& value) {
 Value Coercer::converted(Coercion coercion, const Value& value, std::string& bytes) {
     if (coercion == Coercion::Bytes) {
         return value.type == ValueType::Text ? Value::ofBlob(value.bytes) : value;
+    }
+    if (coercion > Coercion::Parsed) {
+        return canonicalValue(coercion, value, bytes);
     }
     if (coercion >= Coercion::Integer) {
         for (const Backend* backend : backends()) {

@@ -17,6 +17,15 @@ enum class Coercion : std::uint8_t {
     Bytes,
     Text,
     Parsed, ///< The server parses the text and prints it in its own form, which only the server can compute.
+    // The rest bring the usual spellings of one value to one form: see canonicalValue().
+    Moment,
+    RoundedMoment,
+    Json,
+    Uuid,
+    Seconds,
+    Milliseconds,
+    Microseconds,
+    JulianDays,
 };
 
 /// Converts a value as a target's column would, so that a source's and a target's values can be compared. Not
@@ -36,7 +45,10 @@ private:
         case ValueType::Real:
             return coercion == Coercion::Float8 || coercion == Coercion::AsIs;
         case ValueType::Text:
-            return coercion == Coercion::TextAffinity || coercion >= Coercion::Text || coercion == Coercion::AsIs;
+            return coercion == Coercion::TextAffinity || coercion == Coercion::Text || coercion == Coercion::Parsed ||
+                   coercion == Coercion::AsIs;
+        case ValueType::Blob:
+            return coercion != Coercion::Uuid;
         default:
             return type != ValueType::Text16;
         }

@@ -3,6 +3,7 @@
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/base/notices/Servers.h"
+#include "engine/spi/CutOverTarget.h"
 #include "engine/spi/Target.h"
 
 namespace redoweave {
@@ -42,8 +43,9 @@ std::optional<Notice> Inspector::faultOfHandler(const std::string& handler) cons
     return std::nullopt;
 }
 
-std::vector<AdvancedSequence> Inspector::advanceSequences(const Topology& /*topology*/, const ApplySpec& apply) const {
-    throw Error(notices::noSequences(apply.name));
+std::unique_ptr<CutOverTarget> Inspector::cutOverTarget(const std::string& /*location*/, const ApplySpec& apply,
+                                                        const CheckInterrupt& /*checkInterrupt*/) const {
+    throw Error(notices::backendLacks(apply.name));
 }
 
 } // namespace redoweave

@@ -28,11 +28,7 @@ struct RowLookUp {
     std::function<void(const Row&)> visit;
 };
 
-/// A sequence that Inspector::advanceSequences() has moved.
-struct AdvancedSequence {
-    std::string name;
-    std::int64_t value = 0; ///< The sequence's next value follows this one.
-};
+class CutOverTarget;
 
 /// All that a back end does with a database besides capturing from it and applying to it. An inspector has no state, so
 /// any thread may call it. `location` is a Topology::locationOf(). Functions that reach a database open a connection of
@@ -84,9 +80,21 @@ public:
                                  const CheckInterrupt& /*checkInterrupt*/) const {
         return false;
     }
-    /// For a cut-over: advances the sequences of an apply's database to those of its origins, and past the values in
-    /// the columns that own them. None goes back. Throws if the database has none, or an origin is unreachable.
-    virtual std::vector<AdvancedSequence> advanceSequences(const Topology& topology, const ApplySpec& apply) const;
+    /// Drops the tables and other objects that applies and cut-overs have put in a database for their own use.
+    virtual void removeBookkeeping(const std::string& /*location*/) const {}
+
+    /// All that an application has defined: tables, then indexes, constraints, views and triggers. A server gives only
+    /// the names of all but its tables.
+    [[nodiscard]] virtual std::vector<SchemaObject> definitions(const std::string& /*location*/) const { return {}; }
+    /// By table, the highest key that the database has given out, where it remembers that.
+    [[nodiscard]] virtual std::map<std::string, std::int64_t> counters(const std::string& /*location*/) const {
+        return {};
+    }
+    /// Names the sessions that have written and not yet committed, where the database shows them.
+    [[nodiscard]] virtual std::vector<std::string> openWriters(const std::string& /*location*/) const { return {}; }
+    /// Required of a back end that can be a target.
+    [[nodiscard]] virtual std::unique_ptr<CutOverTarget>
+    cutOverTarget(const std::string& location, const ApplySpec& apply, const CheckInterrupt& checkInterrupt) const;
 
     /// Returns a function that tells whether one of our reads blocks another session's exclusive lock, such as an ALTER
     /// TABLE's, behind which all others would queue. It connects at its first call. Null if reads block nobody.
@@ -110,10 +118,6 @@ const Inspector& inspectorOf(const Backend& backend);
 
 inline const Inspector& inspectorOf(const NodeSpec& node) {
     return inspectorOf(backendOf(node.address));
-}
-
-inline std::vector<AdvancedSequence> advanceSequences(const Topology& topology, const ApplySpec& apply) {
-    return inspectorOf(*named(topology.nodes, apply.node)).advanceSequences(topology, apply);
 }
 
 } // namespace redoweave

@@ -55,6 +55,8 @@ struct TargetContext {
     /// Called again and again while a server leaves one statement unanswered for seconds. May be null.
     std::function<void(const Notice&)> noteStall;
 
+    bool hasSeveralOrigins = false;
+
     /// Whether the target's origins change one another's rows.
     [[nodiscard]] bool originsShareRows() const;
 };
@@ -126,6 +128,9 @@ public:
 
     /// A table that awaits finishRebuilds() at the end of the origin's transaction, if there is one.
     [[nodiscard]] virtual std::optional<std::string> tableInRebuild() const = 0;
+    /// The origin's tables whose values the target has lost a detail of since the last call, so that they need a
+    /// refill. Call it after each row change outside a copy, and after endCopy().
+    virtual std::vector<std::string> takeStaleTables() { return {}; }
     /// The origin's tables that need a copy before an index that refers to their rowids is right. It needs no begin().
     virtual std::vector<std::string> tablesToRenumber(const StreamInfo& /*stream*/, bool /*cyclic*/) { return {}; }
 };

@@ -52,7 +52,7 @@ public:
     virtual bool keepsOthersWaiting() = 0;
     /// Ends the snapshot and releases its locks. Only applyState() and parsed() may follow.
     virtual void release() = 0;
-    /// The row with its values of Coercion::Parsed as the target would give them back.
+    /// The row with its values of Coercion::Parsed and later ones as the target would give them back.
     virtual StoredRow parsed(const TableShape& table, const std::string& origin, const StoredRow& row) = 0;
 };
 

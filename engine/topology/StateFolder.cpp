@@ -33,6 +33,11 @@ std::filesystem::path verificationFileOf(const std::filesystem::path& topologyFi
     return nodeFolderOf(topologyFile, node) / (fileNameOf(apply) + ".verification");
 }
 
+std::filesystem::path moveRecordOf(const std::filesystem::path& topologyFile, std::string_view node,
+                                   std::string_view apply) {
+    return nodeFolderOf(topologyFile, node) / (fileNameOf(apply) + ".move");
+}
+
 std::vector<std::filesystem::path> entriesOf(const std::filesystem::path& folder) {
     std::error_code ignored;
     return {std::filesystem::directory_iterator(folder, ignored), std::filesystem::directory_iterator()};

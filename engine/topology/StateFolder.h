@@ -28,6 +28,10 @@ std::filesystem::path applyHistoryFileOf(const std::filesystem::path& topologyFi
 std::filesystem::path verificationFileOf(const std::filesystem::path& topologyFile, std::string_view node,
                                          std::string_view apply);
 
+/// The file of an apply's MoveRecord.
+std::filesystem::path moveRecordOf(const std::filesystem::path& topologyFile, std::string_view node,
+                                   std::string_view apply);
+
 /// Lists a folder. Empty if the path is not a folder or cannot be read.
 std::vector<std::filesystem::path> entriesOf(const std::filesystem::path& folder);
 

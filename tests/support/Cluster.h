@@ -56,6 +56,7 @@ public:
     [[nodiscard]] std::string address(const std::string& database = "postgres") const;
     [[nodiscard]] int port() const { return m_port; }
     [[nodiscard]] int version() const;
+    [[nodiscard]] const QString& programs() const { return m_programs; } ///< Their folder, with a slash at its end.
     /// Drops all slots, once their connections have gone.
     void dropSlots() const;
 

@@ -174,7 +174,7 @@ void FleetTest::theTemplateIsAGroupThatOneFileFillsIn() {
     createDatabase(desk.folder / "south.db", sales);
     desk.openText("format = 1\n");
     desk.workspace.document().edit({}, [&](Topology& draft) {
-        insertPiece(draft, templates().back().piece);
+        insertPiece(draft, templates().at(5).piece);
         setDatabase(draft, "source", desk.folder / "south.db", true);
         named(draft.ruleSets, "collected")->rules = {{.table = "sales"}};
     });

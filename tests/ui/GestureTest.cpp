@@ -120,13 +120,13 @@ private slots:
         for (const Template& pattern : templates()) {
             desk.trigger(pattern.name);
         }
-        QCOMPARE(desk.topology().nodes.size(), 15U);
+        QCOMPARE(desk.topology().nodes.size(), 17U);
         Names files;
         for (const NodeSpec& node : desk.topology().nodes) {
             QVERIFY(node.address.file().empty() || files.insert(node.address.text).second);
         }
         for (const Problem& problem : checkStructure(desk.topology())) {
-            QVERIFY2(problem.severity == Severity::Warning || problem.notice.code == "no_file_chosen",
+            QVERIFY2(problem.severity == Severity::Warning || problem.notice.code.ends_with("_chosen"),
                      problem.notice.code.c_str());
         }
     }

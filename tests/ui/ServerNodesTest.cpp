@@ -7,7 +7,9 @@
 #include "ui/widgets/TableView.h"
 
 #include <QClipboard>
+#include <QDialog>
 #include <QDirIterator>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
@@ -158,7 +160,7 @@ private slots:
         Application(source).run("INSERT INTO item(name) VALUES ('cog')");
         desk.trigger("cutOver");
         desk.press("Cut over");
-        QVERIFY(shows(desk, "Caught up, and the sequences are up to date."));
+        QVERIFY(shows(desk, "Cut over. Start the application on new."));
         desk.press("Close");
         QCOMPARE(Application(target).run("INSERT INTO item(name) VALUES ('nut') RETURNING id, pg_typeof(name)"),
                  QStringList{"4,character varying"});
@@ -175,6 +177,53 @@ private slots:
         desk.willAnswer("Drop it");
         desk.trigger("apply");
         QTRY_COMPARE_WITH_TIMEOUT(slotCount(), "0", patience);
+    }
+
+    void theMoveTemplateLeadsThroughItsChecklist() {
+        const std::string target = m_cluster->create();
+        Desk desk;
+        runSql(desk.folder / "app.db", "PRAGMA journal_mode = WAL; CREATE TABLE t(id INTEGER PRIMARY KEY, at DATETIME);"
+                                       "CREATE TRIGGER stamp AFTER INSERT ON t BEGIN SELECT 1; END");
+        desk.openText("format = 1\n");
+        desk.trigger("move");
+        desk.workspace.document().edit({}, [&](Topology& draft) {
+            draft.nodes.front().address.text = "app.db";
+            draft.nodes.back().address.text = target;
+        });
+        desk.workspace.document().select({});
+        const auto ticks = [&] {
+            QString done;
+            for (const QLabel* step :
+                 desk.window.findChild<QDialog*>()->findChildren<QLabel*>(QRegularExpression("moveStep"))) {
+                done += step->accessibleDescription() == "Done" ? "x" : "-";
+            }
+            return done;
+        };
+        desk.trigger("start");
+        QVERIFY(shows(desk, "Move to new"));
+        desk.press("Cut over…");
+        QTRY_COMPARE_WITH_TIMEOUT(ticks(), "x---", patience);
+        desk.press("Prepare");
+        QVERIFY(shows(desk, "The application cannot run here yet."));
+        QVERIFY(desk.find<TableView>("findings").model()->index(0, 0).data().toString().contains("TRIGGER stamp"));
+        QTRY_COMPARE_WITH_TIMEOUT(ticks(), "xx--", patience);
+        desk.clickOn("cutOverAccepts");
+        desk.press("Prepare");
+        QVERIFY(shows(desk, "Prepared. Stop the application"));
+        QTRY_COMPARE_WITH_TIMEOUT(ticks(), "xxx-", patience);
+        desk.clickOn("cutOverReverses");
+        desk.press("Cut over");
+        QVERIFY(shows(desk, "The old database follows it."));
+        QVERIFY(
+            eventually([&] { return named(desk.topology().applies, "old_apply") != nullptr && ticks() == "xxxx"; }));
+
+        Application(target).run("INSERT INTO t(at) VALUES ('2024-05-06 07:08:09')");
+        desk.willAnswer("Finish");
+        desk.press("Finish the move…");
+        QVERIFY(shows(desk, "The move is over"));
+        QCOMPARE(queryRows(desk.folder / "app.db",
+                           "SELECT at FROM t UNION ALL SELECT name FROM sqlite_schema WHERE name LIKE '%redoweave%'"),
+                 QStringList{"'2024-05-06 07:08:09'"});
     }
 
     void aServerOutOfReachDoesNotKeepTheRestFromStarting() {

@@ -1,5 +1,6 @@
 #include "ui/document/Pieces.h"
 
+#include "engine/runtime/move/Move.h"
 #include "engine/spi/Backend.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StoredNames.h"
@@ -29,6 +30,15 @@ Topology drawn(const std::vector<Role>& roles, const std::vector<std::pair<std::
 Topology consolidation() {
     Topology piece = drawn({Role::Source, Role::Source, Role::Target}, {{0, 2}, {1, 2}});
     piece.applies.front().originColumn = "origin";
+    return piece;
+}
+
+/// From a file to the first kind of server.
+Topology moving() {
+    const auto* const* server = firstWhere(backends(), [](const Backend* each) { return each->capabilities.isServer; });
+    Topology piece =
+        moveBetween(Address::ofFile(""), server != nullptr ? Address{(*server)->kind.key} : Address::ofFile(""));
+    arrangeNodes(piece);
     return piece;
 }
 
@@ -157,7 +167,10 @@ std::vector<Template> templates() {
             {"collect", Text::tr("Collect and publish"),
              Text::tr("A group of branches sends some tables up to a centre, which sends others down. List the "
                       "members, and tick the tables on each wire."),
-             collectAndPublish()}};
+             collectAndPublish()},
+            {"move", Text::tr("Move a database"),
+             Text::tr("A running application's data goes to another database, with a checklist up to the cut-over."),
+             moving()}};
 }
 
 Topology pieceOf(const Topology& topology, const Names& selection) {

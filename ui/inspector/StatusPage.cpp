@@ -1,4 +1,5 @@
 #include "ui/features/check/ProblemOffers.h"
+#include "ui/features/cutover/MoveChecklist.h"
 #include "ui/features/forecast/Forecasts.h"
 #include "ui/inspector/Pages.h"
 #include "ui/session/Diagnosis.h"
@@ -174,6 +175,16 @@ void addQueueFigures(Form& form, const std::string& name) {
     });
 }
 
+void addMove(Form& form) {
+    const auto destination = [&workspace = form.workspace()] { return destinationOfMove(workspace).value_or(""); };
+    form.addSection([destination] { return toQt(destination()); },
+                    [destination](Form& section) {
+                        section.addHeading(Text::tr("Move to %1").arg(toQt(destination())));
+                        section.addWide(new MoveChecklist(section.workspace(), destination(), Qt::Vertical));
+                        addTasks(section, destination(), {"cutOver"});
+                    });
+}
+
 } // namespace
 
 void addState(Form& form, const std::string& element) {
@@ -302,6 +313,7 @@ void addOverview(Form& form) {
                                 "to two targets. Click the switch on a wire and watch its backlog climb; "
                                 "click again and it drains.")
                      : Text::tr("Select a node or a wire to see its settings and how it is doing."));
+    addMove(form);
     addStrayParts(form);
     addSites(form);
     addSharedList(form);

@@ -131,12 +131,11 @@ std::vector<Task> tasks() {
              emit workspace.fieldWanted(element, "compare");
          }},
         {"cutOver", Text::tr("Cut over…"), "Ctrl+Shift+O",
-         Text::tr("Waits until all has arrived, and brings this database's sequences up to date."),
+         Text::tr("Makes this database fit for the application to run on, and lists what is not."),
          [](const Workspace& workspace, const std::string& element) {
              const NodeSpec* node = named(workspace.topology().nodes, element);
              const std::vector<std::string> applies = namesOn(workspace.topology().applies, element);
-             return node != nullptr && capabilitiesOf(*node).hasSequences && node->members.empty() &&
-                    !applies.empty() && workspace.hasState(applies.front());
+             return node != nullptr && node->members.empty() && !applies.empty() && workspace.hasState(applies.front());
          },
          [](Workspace& workspace, const std::string& element, QWidget* parent) {
              (new CutOverForm(workspace, element, parent->window()))->show();

@@ -1,5 +1,4 @@
-#include "app/cli/commands/Wait.h"
-
+#include "app/cli/Subcommand.h"
 #include "app/cli/output/Report.h"
 #include "engine/base/notices/Control.h"
 
@@ -73,16 +72,7 @@ private:
 };
 
 Exit wait(const Arguments& arguments, const Topology& topology) {
-    return waitUntilApplied(topology, arguments.timeout);
-}
-
-const Subcommand subcommand({30, "wait", "Wait until all that has been committed so far is applied",
-                             "shop.toml --timeout 30"},
-                            wait);
-
-} // namespace
-
-Exit waitUntilApplied(const Topology& topology, std::optional<double> timeout) {
+    const std::optional<double>& timeout = arguments.timeout;
     const auto start = Steady::now();
     Waiter waiter(topology.file);
     for (bool explained = false; !waiter.poll(); std::this_thread::sleep_for(waiter.stuck() ? 20ms : 10ms)) {
@@ -99,4 +89,9 @@ Exit waitUntilApplied(const Topology& topology, std::optional<double> timeout) {
     return Exit::Done;
 }
 
+const Subcommand subcommand({30, "wait", "Wait until all that has been committed so far is applied",
+                             "shop.toml --timeout 30"},
+                            wait);
+
+} // namespace
 } // namespace redoweave::cli

@@ -144,6 +144,58 @@ inline const NoticeKind copyAwaitsTransaction{
     "copy_awaits_transaction", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "A copy waits for an open transaction at %1, that of process %2."),
     QT_TRANSLATE_NOOP("Engine", "It goes on when that transaction has ended.")};
+inline const NoticeKind tableLoosened{
+    "table_loosened", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine",
+                      "A type, the key or an index of table \"%1\" has been changed to take the row with %2."),
+    QT_TRANSLATE_NOOP("Engine", "To keep a column's type, choose it in column_types.")};
+inline const NoticeKind dumpProgramMissing{
+    "dump_program_missing", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "The schema cannot be carried over without pg_dump of version %1 or later."),
+    QT_TRANSLATE_NOOP("Engine", "Install postgresql-client-%1, or put such a pg_dump on the PATH.")};
+inline const NoticeKind dumpFailed{"dump_failed", Nature::Lasting,
+                                   QT_TRANSLATE_NOOP("Engine", "pg_dump could not read the schema of %1: %2.")};
+inline const NoticeKind roleMissing{
+    "role_missing", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine",
+                      "Role \"%1\" does not exist at the target, so what it owns or may use has not been given to it."),
+    QT_TRANSLATE_NOOP("Engine", "Create the role there.")};
+inline const NoticeKind objectDiffers{
+    "object_differs", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "%1 is not defined at the target as it is at the origin."),
+    QT_TRANSLATE_NOOP("Engine", "Compare what pg_dump --schema-only prints for both.")};
+inline const NoticeKind objectLeftOver{
+    "object_left_over", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "%1 is gone at the origin, and is still at the target."),
+    QT_TRANSLATE_NOOP("Engine", "Drop it there.")};
+inline const NoticeKind contentsInTheWay{
+    "contents_in_the_way", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "%1 has other contents at the target, which have been left as they are."),
+    QT_TRANSLATE_NOOP("Engine", "Remove them there.")};
+inline const NoticeKind notTranslatable{
+    "not_translatable", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "There is no sure translation of %1 into PostgreSQL.")};
+inline const NoticeKind objectNotTranslated{
+    "object_not_translated", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "%1 cannot be carried over, since there is no sure translation of %2 in it."),
+    QT_TRANSLATE_NOOP("Engine", "Write its equivalent at the target under the same name, or do without it.")};
+inline const NoticeKind checkViolated{
+    "check_violated", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "Rows of table \"%1\" that do not meet %2 at the target: %3, such as %4."),
+    QT_TRANSLATE_NOOP("Engine", "Mend them at the origin.")};
+inline const NoticeKind columnStaysLoose{
+    "column_stays_loose", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "Column \"%2\" of table \"%1\" is declared %3, and has the type %4 at the target."),
+    QT_TRANSLATE_NOOP("Engine", "To choose another type, use column_types.")};
+inline const NoticeKind caseCountsNow{
+    "case_counts_now", Nature::Remark,
+    QT_TRANSLATE_NOOP(
+        "Engine",
+        "Column \"%2\" of table \"%1\" ignores case at the origin. At the target only its unique indexes do."),
+    QT_TRANSLATE_NOOP("Engine", "Queries that rely on it need lower() or ILIKE.")};
+inline const NoticeKind localeDiffers{
+    "locale_differs", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "Text sorts by %1 at the origin, and by %2 at the target.")};
 inline const NoticeKind rowRefused{
     "row_refused", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "In table \"%1\", the target refused the row with %2: %3."),

@@ -137,7 +137,7 @@ const Backend& postgresBackend() { // NOLINT(misc-use-internal-linkage): the reg
                                  .capabilities = {.isServer = true,
                                                   .retainsLog = true,
                                                   .hasSchemas = true,
-                                                  .hasSequences = true,
+
                                                   .respellsValues = true},
                                  .form = postgres::form(),
                                  .validate = postgres::validate,

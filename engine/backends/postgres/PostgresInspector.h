@@ -21,7 +21,12 @@ public:
     [[nodiscard]] LogMeter logMeter(bool mends, const CheckInterrupt& checkInterrupt) const override;
     bool removeAdditions(const std::filesystem::path& folder, bool all,
                          const CheckInterrupt& checkInterrupt) const override;
-    std::vector<AdvancedSequence> advanceSequences(const Topology& topology, const ApplySpec& apply) const override;
+    void removeBookkeeping(const std::string& location) const override;
+    [[nodiscard]] std::vector<SchemaObject> definitions(const std::string& location) const override;
+    [[nodiscard]] std::map<std::string, std::int64_t> counters(const std::string& location) const override;
+    [[nodiscard]] std::vector<std::string> openWriters(const std::string& location) const override;
+    [[nodiscard]] std::unique_ptr<CutOverTarget> cutOverTarget(const std::string& location, const ApplySpec& apply,
+                                                               const CheckInterrupt& checkInterrupt) const override;
     [[nodiscard]] std::function<bool()> lockWaitCheck(const std::string& location,
                                                       const CheckInterrupt& checkInterrupt) const override;
     [[nodiscard]] bool awaitOpenWriters(const std::string& location, Duration patience,

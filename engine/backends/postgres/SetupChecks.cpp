@@ -5,6 +5,7 @@
 #include "engine/backends/postgres/TypeCache.h"
 #include "engine/backends/postgres/WriterProtection.h"
 #include "engine/backends/postgres/target/TypeMapping.h"
+#include "engine/backends/postgres/target/UnquotedNames.h"
 #include "engine/base/Lists.h"
 #include "engine/rules/Matching.h"
 #include "engine/topology/Routes.h"
@@ -271,7 +272,8 @@ std::vector<Notice> checkTableSetup(Connection& connection, const ApplySpec& app
         if (first->second != table.name && clipped(table.name) != table.name) {
             problems.add(notices::namesCollide(table.name, first->second));
         }
-        const Oid oid = relationNamed(connection, first->first);
+        const Oid oid = relationNamed(connection, table.native ? first->first
+                                                               : sqlNameOf({}, metTableName(connection, table.name)));
         problems.requireOnSchema(table.schema, oid == 0);
         if (oid != 0) {
             problems.requireOnTable(oid, "SELECT INSERT UPDATE DELETE");

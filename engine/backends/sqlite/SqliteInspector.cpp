@@ -11,6 +11,7 @@
 #include "engine/base/notices/Storage.h"
 #include "engine/platform/FileAccess.h"
 #include "engine/rules/SchemaTransform.h"
+#include "engine/spi/ValueSpelling.h"
 #include "engine/topology/file/Toml.h"
 
 #include <algorithm>
@@ -133,7 +134,7 @@ void SqliteInspector::checkTables(const std::string& /*location*/, const ApplySp
                                   const std::vector<SchemaObject>& /*tables*/, Problems& found) const {
     for (const auto& [table, types] : apply.columnTypes) {
         for (const auto& [column, type] : types) {
-            if (!isColumnType(type)) {
+            if (!isColumnType(SpeltType(type).type)) {
                 appendOnce(found, problemAt(apply.name, "column_types", notices::typeUnknown(table, column, type)));
             }
         }

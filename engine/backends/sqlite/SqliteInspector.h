@@ -16,6 +16,11 @@ public:
               const std::function<bool()>& giveUp) const override;
     void lookUpRows(const std::string& location, const RowLookUp& lookUp) const override;
     std::unique_ptr<SqlRenderer> renderer(SqlLiterals& literals, LogLevel level) const override;
+    void removeBookkeeping(const std::string& location) const override;
+    [[nodiscard]] std::vector<SchemaObject> definitions(const std::string& location) const override;
+    [[nodiscard]] std::map<std::string, std::int64_t> counters(const std::string& location) const override;
+    [[nodiscard]] std::unique_ptr<CutOverTarget> cutOverTarget(const std::string& location, const ApplySpec& apply,
+                                                               const CheckInterrupt& checkInterrupt) const override;
 };
 
 } // namespace redoweave::sqlite

@@ -57,6 +57,13 @@ inline const NoticeKind rowDiffers{
     "row_differs", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "In table \"%1\", the row with %2 differs from the origin's."),
     QT_TRANSLATE_NOOP("Engine", "Mend the row and retry the error, or delete the error to pass over its transaction.")};
+inline const NoticeKind rowSeeded{
+    "row_seeded", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine",
+                      "Table \"%1\" had rows before its first copy, and one differs from the origin's row with %2."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "To replace all such rows, as those that a framework's migrations have left, give the apply "
+                      "instantiate = \"replace\" and ask for a new copy. Or mend the row, and retry the error.")};
 inline const NoticeKind rowDuplicate{
     "row_duplicate", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "In table \"%1\", the row with %2 has a unique value that another row holds."),

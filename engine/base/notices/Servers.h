@@ -108,10 +108,6 @@ inline const NoticeKind sameServerDatabase{
     "same_server_database", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "The nodes \"%1\" and \"%2\" are the same database, %3."),
     QT_TRANSLATE_NOOP("Engine", "Choose another database for one of them.")};
-inline const NoticeKind noSequences{
-    "no_sequences", Nature::Input,
-    QT_TRANSLATE_NOOP("Engine", "Apply \"%1\" writes to a database whose counters follow by themselves."),
-    QT_TRANSLATE_NOOP("Engine", "A cut-over is for a target with sequences.")};
 inline const NoticeKind updatesRefused{
     "updates_refused", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "The server refuses the application's updates and deletes of table \"%1\", because the "

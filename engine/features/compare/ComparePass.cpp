@@ -28,7 +28,7 @@ SliceCursor cursorAt(const TablePlan& planned, const ApplySpec& apply) {
 /// Whether an origin may hash a key otherwise than the target does, so that a row can lie in two ranges.
 bool keysMayMove(const ComparedTable& table) {
     const std::vector<std::size_t>& key = table.shape.key().empty() ? table.compared : table.shape.key();
-    return std::ranges::any_of(key, [&](std::size_t column) { return table.coercions[column] == Coercion::Parsed; }) &&
+    return std::ranges::any_of(key, [&](std::size_t column) { return table.coercions[column] >= Coercion::Parsed; }) &&
            !table.shape.isNative();
 }
 

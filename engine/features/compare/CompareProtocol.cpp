@@ -14,7 +14,7 @@ void members(ByteReader& in, TableShape& shape) {
     shape = decodeShape(in);
 }
 void members(auto& io, Coercion& coercion) {
-    code(io, UpTo{coercion, Coercion::Parsed});
+    code(io, UpTo{coercion, Coercion::JulianDays});
 }
 void members(auto& io, KeyRange& range) {
     code(io, range.column, range.from, range.to);

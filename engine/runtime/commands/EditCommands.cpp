@@ -16,7 +16,8 @@ std::vector<std::string> Reload::run(EngineCore& engine) const {
     if (!discard) {
         refuseToStrand(engine.graph, engine.written, file.topology, engine.site);
     }
-    const std::set<std::string> changed = engine.adoptAndCleanUp(file.topology, Sweep::Transit, lock);
+    const std::set<std::string> changed =
+        engine.adoptAndCleanUp(file.topology, sweeps ? Sweep::All : Sweep::Transit, lock);
     return {changed.begin(), changed.end()};
 }
 

@@ -9,9 +9,10 @@ namespace redoweave::command {
 /// with an error is refused, and the engine runs on unchanged.
 struct Reload {
     bool discard = false; ///< If false, an edit that would strand messages is refused too.
+    bool sweeps = false;  ///< Also deletes the state of all removed elements, as retiring a node does.
 
     static constexpr CommandSpec spec{"Reload", 11, 7, {RunsAt::Here, Effect::AdoptsFile}};
-    void fields(auto& field) { field("discard", discard); }
+    void fields(auto& field) { field("discard", discard)("sweeps", sweeps); }
     std::vector<std::string> run(EngineCore& engine) const;
 };
 

@@ -26,7 +26,7 @@ bool mayGo(const fs::path& file, Sweep sweep) {
         return std::ranges::none_of(entriesOf(file),
                                     [](const fs::path& entry) { return entry.extension() == ".slot"; });
     }
-    return kind == ".transit" || kind == ".verification" ||
+    return kind == ".transit" || kind == ".verification" || kind == ".move" ||
            (sweep == Sweep::All && (kind == ".origin" || kind == ".mailbox" || kind == ".chronicle"));
 }
 
@@ -46,6 +46,7 @@ std::set<fs::path> filesOf(const Topology& topology) {
     for (const auto& [name, apply] : wiring.applies) {
         files.insert(apply.database);
         files.insert(applyHistoryFileOf(topology.file, apply.plan.spec.node, name));
+        files.insert(moveRecordOf(topology.file, apply.plan.spec.node, name));
         files.insert(verificationFileOf(topology.file, apply.plan.spec.node, name));
     }
     return files;

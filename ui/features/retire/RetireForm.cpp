@@ -6,16 +6,6 @@
 #include "engine/topology/Groups.h"
 
 namespace redoweave::ui {
-namespace {
-
-/// Opens a separate connection to the engine, so that a slow site does not block the Monitor's worker.
-std::unique_ptr<Client> engineOf(const std::filesystem::path& file) {
-    std::unique_ptr<Client> engine = attachToEngine(file);
-    return engine ? std::move(engine) : throw Error(notices::engineLost(file));
-}
-
-} // namespace
-
 RetireForm::RetireForm(Workspace& workspace, std::string node, QWidget* parent)
     : TaskDialog(workspace, tr("Retire"), {580, 400}, "retireResult", parent), m_node(std::move(node)),
       m_member(new QComboBox),
@@ -84,7 +74,7 @@ void RetireForm::begin() {
 template <typename Step, typename Done>
 void RetireForm::run(const Step& step, Done done) {
     const auto job = [step, retirement = m_retirement, file = m_workspace.topology().file] {
-        return std::invoke(step, *retirement, *engineOf(file));
+        return std::invoke(step, *retirement, *requireEngine(file));
     };
     m_worker.post(
         job, [this, done](const auto& outcome) { outcome.failure ? fail(*outcome.failure) : done(outcome.value); });

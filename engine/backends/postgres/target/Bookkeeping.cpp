@@ -310,6 +310,20 @@ bool Bookkeeping::takeExisting(StreamId stream, const std::string& table, const 
     return m_connection.cached(take, {to_string(stream), table, hash}).changed > 0;
 }
 
+void Bookkeeping::leaveForEndOfCopy(StreamId stream, const LeftForEnd& work) {
+    m_connection.cached(
+        "INSERT INTO public._redoweave_copy VALUES ($1, $2, '=' || $3 || $4, length($3)) ON CONFLICT DO NOTHING",
+        {to_string(stream), work.table, work.column, work.declared});
+}
+
+std::vector<Bookkeeping::LeftForEnd> Bookkeeping::leftForEndOfCopy(StreamId stream) {
+    const QueryResult found = m_connection.cached(R"(
+        SELECT table_name, substr(row_hash, 2, count::int), substr(row_hash, 2 + count::int)
+        FROM public._redoweave_copy WHERE stream = $1 AND row_hash LIKE '=%')",
+                                                  {to_string(stream)});
+    return mapEach(found.rows, [](const ResultRow& row) { return LeftForEnd{row.text(0), row.text(1), row.text(2)}; });
+}
+
 void Bookkeeping::endCopy(StreamId stream) {
     m_connection.cached("DELETE FROM public._redoweave_copy WHERE stream = $1", {to_string(stream)});
 }

@@ -73,6 +73,15 @@ public:
     void noteExisting(StreamId stream, const std::string& table, const std::string& hashes);
     /// Uses up one recorded row with this hash. Returns false if none is left.
     bool takeExisting(StreamId stream, const std::string& table, const std::string& hash);
+    /// A column that gets its native type when a copy ends or, with no `declared` type, an origin's table that then
+    /// needs a refill.
+    struct LeftForEnd {
+        std::string table;
+        std::string column;
+        std::string declared;
+    };
+    void leaveForEndOfCopy(StreamId stream, const LeftForEnd& work);
+    std::vector<LeftForEnd> leftForEndOfCopy(StreamId stream);
     void endCopy(StreamId stream);
 
     TableOwners ownersOf(const std::string& table);

@@ -33,7 +33,7 @@ bool carriesOwnObjects(Connection& connection, const SchemaObject& table) {
                                                [](std::string_view token) { return sql::sameName(token, "UNIQUE"); });
     // A PostgreSQL origin drops a table together with its indexes, so an index that is left need not be the user's.
     constexpr const char* hasOwnObjects = R"(
-        SELECT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = t AND NOT tgisinternal)
+        SELECT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = t AND NOT tgisinternal AND tgname <> '_redoweave_written')
             OR EXISTS (SELECT FROM pg_policy WHERE polrelid = t)
             OR EXISTS (SELECT FROM pg_constraint WHERE contype = 'f' AND t IN (conrelid, confrelid))
             OR EXISTS (SELECT FROM pg_depend WHERE refobjid = t AND classid IN ('pg_rewrite'::regclass, 'pg_proc'::regclass))

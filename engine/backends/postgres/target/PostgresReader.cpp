@@ -5,6 +5,7 @@
 #include "engine/backends/postgres/RowReading.h"
 #include "engine/backends/postgres/target/Bookkeeping.h"
 #include "engine/backends/postgres/target/TypeMapping.h"
+#include "engine/backends/postgres/target/UnquotedNames.h"
 
 #include <fmt/format.h>
 
@@ -13,8 +14,26 @@
 namespace redoweave::postgres {
 namespace {
 
+/// SQLite spells values otherwise than the server prints them, and asking the server about each would take long.
+std::optional<Coercion> shortcutFor(const BaseType& type) {
+    const ValueRules& rules = type.rules;
+    if ((rules.kind >= TypeKind::Date && rules.kind <= TypeKind::TimestampTz) || rules.subkind == Subkind::TimeOfDay ||
+        rules.subkind == Subkind::Interval) {
+        constexpr std::array byUnit{Coercion::Moment, Coercion::Seconds, Coercion::Milliseconds, Coercion::Microseconds,
+                                    Coercion::JulianDays};
+        const bool rounds = rules.reading.rounded && rules.reading.unit == Unit::None;
+        return rounds ? Coercion::RoundedMoment : byUnit.at(static_cast<std::size_t>(rules.reading.unit));
+    }
+    return rules.subkind == Subkind::Uuid ? std::optional(Coercion::Uuid)
+           : type.name == "jsonb"         ? std::optional(Coercion::Json)
+                                          : std::nullopt;
+}
+
 Coercion coercionOf(const BaseType& type, const TableShape& table, std::size_t column) {
     const std::vector<ValueForm>& forms = table.traits().forms;
+    if (const std::optional<Coercion> shortcut = table.isNative() ? std::nullopt : shortcutFor(type)) {
+        return *shortcut;
+    }
     if (type.rules.reading.rounded) {
         return Coercion::Parsed;
     }
@@ -56,9 +75,10 @@ PostgresReader::PostgresReader(const std::string& address, ApplySpec apply, Inte
 }
 
 TableOwners PostgresReader::recordOf(const TableShape& table) {
-    return m_applyState.progress.empty()
-               ? TableOwners()
-               : Bookkeeping(m_connection).ownersOf(sqlNameOf(table.traits().schema, table.name()));
+    if (m_applyState.progress.empty()) {
+        return {};
+    }
+    return Bookkeeping(m_connection).ownersOf(sqlNameOf(table.traits().schema, metShape(m_connection, table).name()));
 }
 
 std::vector<TargetReader::TableOwner> PostgresReader::ownersOf(const TableShape& table) {
@@ -69,10 +89,11 @@ std::vector<TargetReader::TableOwner> PostgresReader::ownersOf(const TableShape&
 
 const TableSql& PostgresReader::sqlFor(const TableShape& table, const std::string& origin) {
     const auto known = m_tables.find({table.id(), origin});
-    return known != m_tables.end()
-               ? known->second
-               : m_tables.try_emplace({table.id(), origin}, m_connection, table, m_apply, origin, recordOf(table))
-                     .first->second;
+    return known != m_tables.end() ? known->second
+                                   : m_tables
+                                         .try_emplace({table.id(), origin}, m_connection, metShape(m_connection, table),
+                                                      m_apply, origin, recordOf(table))
+                                         .first->second;
 }
 
 TargetReader::Layout PostgresReader::layoutOf(const TableShape& table, const std::string& origin) {
@@ -161,7 +182,7 @@ StoredRow PostgresReader::parsed(const TableShape& table, const std::string& ori
     for (std::size_t i = 0; i < values.size(); ++i) {
         const BaseType& type = sql.columns()[i].type;
         if (std::string text;
-            coercionOf(type, table, i) == Coercion::Parsed && appendText(type.rules, values[i], text)) {
+            coercionOf(type, table, i) >= Coercion::Parsed && appendText(type.rules, values[i], text)) {
             columns.push_back(i);
             casts.push_back(fmt::format("CAST(${}::text AS {})", columns.size(), type.fullName));
             texts.emplace_back(std::move(text));

@@ -1,8 +1,11 @@
 #include "engine/backends/postgres/target/PostgresTarget.h"
 
 #include "engine/api/ChangeValues.h"
+#include "engine/backends/postgres/Catalog.h"
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/SlotResources.h"
+#include "engine/backends/postgres/target/NativeTypes.h"
+#include "engine/backends/postgres/target/RoomMaker.h"
 #include "engine/backends/postgres/target/SqlHandler.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/base/notices/Replication.h"
@@ -26,12 +29,15 @@ constexpr const char* raiseIdentity = R"(
 
 } // namespace
 
-/// A TableWriter that gathers sets, and lets a copy choose its columns' types.
+/// A TableWriter that gathers sets, and has the table altered for a row that it has no room for.
 class PostgresTarget::Writer final : public TableWriter {
 public:
     Writer(PostgresTarget& target, const TableShape& incoming)
-        : TableWriter(target.m_connection, target.m_bookkeeping, incoming, target.m_stream, target.m_apply),
-          m_target(target), m_sets(target.m_connection, *this), m_typed(incoming.columns().size()) {
+        : TableWriter(target.m_connection, target.m_bookkeeping, metShape(target.m_connection, incoming),
+                      target.m_stream, target.m_apply),
+          m_target(target), m_sets(target.m_connection, *this), m_room(*this),
+          m_adapts(!incoming.isNative() && !incoming.traits().partial && owners().created),
+          m_alone(owners().others(target.m_stream.origin).empty()) {
         target.m_versions.merge(TableSql::versionsOf(target.m_connection, {sql().oid()}));
     }
     ~Writer() override { m_target.m_versions.erase(sql().oid()); }
@@ -39,8 +45,7 @@ public:
     Offer offer(const RowChange& change, WriteMode mode, bool mayGather, bool unsettled) override {
         Offer taken = Offer::Single;
         const bool fits = runsWithout(notices::setRefused, [&] {
-            if (isCopy(mode) && !change.table->isNative() && found() == Bookkeeping::Found::Missing && !unsettled &&
-                retypeFor(change)) {
+            if (m_adapts && !unsettled && makeRoomFor(change, mode)) {
                 taken = Offer::Stale;
             } else if (mayGather && !unsettled && gather(change, mode)) {
                 taken = Offer::Gathered;
@@ -53,11 +58,13 @@ public:
 
 private:
     bool gather(const RowChange& change, WriteMode mode);
-    bool retypeFor(const RowChange& change);
+    bool makeRoomFor(const RowChange& change, WriteMode mode);
 
     PostgresTarget& m_target;
     SetWriter m_sets;
-    std::vector<bool> m_typed; ///< The columns whose types a copy no longer chooses by their values.
+    RoomMaker m_room;
+    bool m_adapts; ///< An apply has created the table, and the rows are SQLite's.
+    bool m_alone;  ///< No other origin writes the table.
 };
 
 bool PostgresTarget::Writer::gather(const RowChange& change, WriteMode mode) {
@@ -76,30 +83,28 @@ bool PostgresTarget::Writer::gather(const RowChange& change, WriteMode mode) {
     return true;
 }
 
-/// A SQLite column may hold anything. So in a table that a copy has created, the copied values decide a column's type.
-/// Returns whether a column was retyped.
-bool PostgresTarget::Writer::retypeFor(const RowChange& change) {
-    const TableShape& incoming = *change.table;
-    for (std::size_t i = 0; i < change.after.size(); ++i) {
-        const TableSql::ColumnInfo& column = sql().columns()[i];
-        const Value& value = change.after[i];
-        if (belongsIn(column.type.rules.kind, value) || m_typed[i] ||
-            chosenTypeOf(m_target.m_apply, incoming.name(), incoming.columns()[i])) {
-            continue;
-        }
-        m_target.flush();
-        const std::string anyValue =
-            fmt::format("SELECT FROM {} WHERE {} IS NOT NULL LIMIT 1", sql().table(), column.quoted);
-        const bool used = !m_target.m_connection.run(anyValue).empty();
-        const char* type = used ? widerTypeFor(column.type.rules.kind, value) : typeFor(value);
-        m_typed[i] = type == nullptr || column.declared == type;
-        if (!m_typed[i]) {
-            m_target.schemaWriter().retype(incoming, column.name, type);
-            m_target.m_connection.forgetStatements();
-            return true;
-        }
+/// Returns whether the table was altered. Once it has rows of other nodes, it stays as those know it.
+bool PostgresTarget::Writer::makeRoomFor(const RowChange& change, WriteMode mode) {
+    const bool first = isCopy(mode) && found() == Bookkeeping::Found::Missing;
+    if (change.after.empty() || !(first || (m_alone && !m_target.m_terms.cyclic)) ||
+        !m_room.mayLackRoom(change.after, first)) {
+        return false;
     }
-    return false;
+    m_target.flush();
+    const RoomMaker::Outcome outcome = m_room.makeRoom(change, first, m_target.schemaContext());
+    if (outcome == RoomMaker::Outcome::Unchanged) {
+        return false;
+    }
+    m_target.m_connection.forgetStatements();
+    if (!first) {
+        m_target.m_remarks.push_back(notices::tableLoosened(table(), describe(change.after)));
+    }
+    if (outcome == RoomMaker::Outcome::Respelt && isCopy(mode)) {
+        m_target.m_bookkeeping.leaveForEndOfCopy(m_target.m_stream.id, {originTableOf(change)});
+    } else if (outcome == RoomMaker::Outcome::Respelt) {
+        m_target.m_stale.push_back(originTableOf(change));
+    }
+    return true;
 }
 
 PostgresTarget::PostgresTarget(const std::string& address, ApplySpec apply, TargetContext context)
@@ -116,6 +121,7 @@ PostgresTarget::PostgresTarget(const std::string& address, ApplySpec apply, Targ
     if (setting("synchronous_commit") == "off") {
         commitLocally(m_connection);
     }
+    m_connection.trySet("redoweave.applying = on"); // For WriteWatch.
     m_bookkeeping.install(m_context.capturedMark != nullptr);
 }
 
@@ -145,7 +151,7 @@ bool PostgresTarget::begin(const StreamInfo& stream, const TransactionHeader& pr
 }
 
 void PostgresTarget::beginTransaction(const TransactionTerms& terms) {
-    m_consent = terms.consent;
+    m_terms = terms;
     if (terms.beginsFullCopy) {
         m_bookkeeping.forgetSources(m_stream.capture);
     }
@@ -154,7 +160,7 @@ void PostgresTarget::beginTransaction(const TransactionTerms& terms) {
 std::vector<Notice> PostgresTarget::commit() {
     m_refiller.scrub(schemaContext());
     for (const auto& [table, value] : std::exchange(m_counters, {})) {
-        m_connection.tryRun(raiseIdentity, {table, std::to_string(value)});
+        m_connection.tryRun(raiseIdentity, {sqlNameOf({}, metTableName(m_connection, table)), std::to_string(value)});
     }
     // For a transaction that has failed, the server would answer COMMIT with a rollback and no error.
     if (!m_connection.inTransaction()) {
@@ -169,6 +175,7 @@ void PostgresTarget::rollback() {
     m_connection.abandonAsync();
     m_gathering.clear();
     m_counters.clear();
+    m_stale.clear();
     m_rebuilds.clear();
     m_refiller = {};
     m_remarks.clear();
@@ -207,12 +214,24 @@ bool PostgresTarget::needsWriter(const RowChange& change) const {
     return change.operation != Operation::Truncate && change.table->traits().owner.empty() && !movesOnly(change);
 }
 
+/// Values that went back to their origin, or that another origin's misfit turned into text, would be spelt anew.
+bool PostgresTarget::choosesNativeTypes() const {
+    return !m_terms.cyclic && !m_context.hasSeveralOrigins && m_apply.originColumn.empty();
+}
+
 SchemaWriter::Context PostgresTarget::schemaContext() {
-    return {m_connection,    m_bookkeeping,
-            m_prerequisites, m_apply,
-            m_stream,        m_context.followers[m_stream.origin],
-            m_consent,       m_context.capturedMark != nullptr,
-            m_rebuilds,      m_remarks};
+    return {m_connection,
+            m_bookkeeping,
+            m_prerequisites,
+            m_apply,
+            m_stream,
+            m_context.followers[m_stream.origin],
+            m_terms.consent,
+            m_context.capturedMark != nullptr,
+            m_rebuilds,
+            m_remarks,
+            choosesNativeTypes(),
+            m_terms.cyclic};
 }
 
 Conflict PostgresTarget::conflictOf(const Error& error, const std::string& table) {
@@ -226,17 +245,20 @@ Conflict PostgresTarget::conflictOf(const Error& error, const std::string& table
 
 void PostgresTarget::write(const CounterChange& change) {
     if (change.type == CounterType::Sequence) {
-        m_counters[sqlNameOf({}, change.table)] = change.after;
+        m_counters[change.table] = change.after;
     }
 }
 
-void PostgresTarget::write(const SchemaChange& change, WriteMode writeMode) {
+void PostgresTarget::write(const SchemaChange& incoming, WriteMode writeMode) {
+    const SchemaChange change = metChange(m_connection, incoming);
     using Found = Bookkeeping::Found;
     m_connection.forgetStatements();
     if (change.before && change.after && change.before->type == ObjectType::Table && !change.restamped) {
         m_refiller.watch(*change.before, m_connection);
     }
-    const bool created = schemaWriter().write(change, writeMode);
+    SchemaWriter::Context context = schemaContext();
+    context.nativeTypes = context.nativeTypes && !isCopy(writeMode); // A copy's values have yet to be seen.
+    const bool created = SchemaWriter(context).write(change, writeMode);
     // A rebuild changes each of several equal rows in turn, so it does not matter which is found first.
     m_apply.allowDuplicateRows = m_allowsDuplicates || !m_rebuilds.empty();
     if (!isCopy(writeMode) || change.before || change.after->type != ObjectType::Table ||
@@ -247,6 +269,12 @@ void PostgresTarget::write(const SchemaChange& change, WriteMode writeMode) {
     const std::string name = sqlNameOf(table.schema, table.name);
     const bool hasRows = schemaWriter().beginCopyOf(table, writeMode == WriteMode::Replace);
     m_bookkeeping.beginCopyOf(m_stream.id, name, created ? Found::Missing : hasRows ? Found::Rows : Found::Empty);
+    for (const Column& column :
+         created && !table.native && choosesNativeTypes() ? table.columns : std::vector<Column>()) {
+        if (!nativeTypeFor(m_connection, column.type).empty() && !chosenTypeOf(m_apply, table.name, column.name)) {
+            m_bookkeeping.leaveForEndOfCopy(m_stream.id, {name, clipped(column.name), column.type});
+        }
+    }
     if (hasRows) {
         TableWriter writer(m_connection, m_bookkeeping, shapeOf(table), m_stream, m_apply);
         m_bookkeeping.noteExisting(m_stream.id, name, writer.sql().hashes());
@@ -278,7 +306,7 @@ void PostgresTarget::finishRebuilds() {
 std::optional<Conflict> PostgresTarget::beginRefill(const Refill& refill) {
     m_connection.forgetStatements();
     try {
-        m_refiller.begin(refill, schemaContext());
+        m_refiller.begin(metRefill(m_connection, refill), schemaContext());
         return std::nullopt;
     } catch (const Error& error) {
         return conflictOf(error, refill.table.name);
@@ -287,11 +315,31 @@ std::optional<Conflict> PostgresTarget::beginRefill(const Refill& refill) {
 
 void PostgresTarget::removeTable(const OutdatedTable& table) {
     m_connection.forgetStatements();
-    m_refiller.removeTable(table, schemaContext());
+    OutdatedTable met = table;
+    const std::string name = table.schema.empty() ? metTableName(m_connection, table.table) : table.table;
+    // Only the owners' record tells whether the origin is one whose names meet those in lower case.
+    if (m_bookkeeping.ownersOf(sqlNameOf({}, name))
+            .sources.contains({m_stream.origin, m_stream.capture, table.originTable})) {
+        met.table = name;
+    }
+    m_refiller.removeTable(met, schemaContext());
 }
 
 void PostgresTarget::endCopy() {
     m_refiller.finish(schemaContext());
+    std::map<std::string, std::map<std::string, std::string>> wanted;
+    for (const Bookkeeping::LeftForEnd& work : m_bookkeeping.leftForEndOfCopy(m_stream.id)) {
+        if (work.declared.empty()) {
+            m_stale.push_back(work.table);
+        } else {
+            wanted[work.table][work.column] = nativeTypeFor(m_connection, work.declared);
+        }
+    }
+    for (const auto& [table, columns] : wanted) {
+        adoptNativeTypes(m_connection, table, columns);
+        m_connection.forgetStatements();
+        schemaWriter().announce(relationNamed(m_connection, table), table);
+    }
     m_bookkeeping.endCopy(m_stream.id);
 }
 

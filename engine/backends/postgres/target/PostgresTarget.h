@@ -2,6 +2,7 @@
 
 #include "engine/backends/postgres/target/Refiller.h"
 #include "engine/backends/postgres/target/SetWriter.h"
+#include "engine/backends/postgres/target/UnquotedNames.h"
 
 namespace redoweave::postgres {
 
@@ -22,7 +23,7 @@ public:
 
     std::unique_ptr<RowWriter> writerFor(const TableShape& shape) override;
     [[nodiscard]] bool needsWriter(const RowChange& change) const override;
-    void truncate(const TableShape& shape) override { schemaWriter().truncate(shape); }
+    void truncate(const TableShape& shape) override { schemaWriter().truncate(metShape(m_connection, shape)); }
     void write(const CounterChange& change) override;
     [[nodiscard]] bool defersCounters() const override { return true; }
     std::optional<Conflict> handle(const HandlerCall& call) override;
@@ -32,16 +33,18 @@ public:
     bool writeSets() override;
     bool awaitSets() override;
 
-    void write(const SchemaChange& change, WriteMode writeMode) override;
+    void write(const SchemaChange& incoming, WriteMode writeMode) override;
     void finishRebuilds() override;
     std::optional<Conflict> beginRefill(const Refill& refill) override;
     void removeTable(const OutdatedTable& table) override;
     void endCopy() override;
+    std::vector<std::string> takeStaleTables() override { return std::exchange(m_stale, {}); }
     [[nodiscard]] std::optional<std::string> tableInRebuild() const override;
 
 private:
     class Writer;
 
+    [[nodiscard]] bool choosesNativeTypes() const;
     SchemaWriter::Context schemaContext();
     SchemaWriter schemaWriter() { return SchemaWriter(schemaContext()); }
     /// Sends the gathered sets. flush() also waits until the server has accepted them. Both may throw setRefused.
@@ -60,7 +63,8 @@ private:
     std::vector<Notice> m_remarks; ///< Of the open transaction. They become events when it commits.
 
     StreamInfo m_stream;
-    bool m_consent = false;
+    TransactionTerms m_terms;
+    std::vector<std::string> m_stale;
     std::map<Oid, std::string> m_versions; ///< TableSql::versionsOf() the tables, when their writers were made.
     std::map<Oid, SetWriter*> m_gathering; ///< By table, the set writer that may hold changes.
     std::size_t m_gathered = 0;

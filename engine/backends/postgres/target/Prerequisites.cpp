@@ -8,6 +8,10 @@
 
 namespace redoweave::postgres {
 
+bool isForMissingFunction(const Error& error) {
+    return stateOf(error) == "42883" || stateOf(error) == "42704" || stateOf(error) == "3F000";
+}
+
 Connection& Prerequisites::side() {
     return m_side ? *m_side : m_side.emplace(m_address, m_interrupt);
 }
@@ -31,6 +35,20 @@ void Prerequisites::addLabels(const Prerequisite& type) {
     }
 }
 
+/// The origin has checked the values, so a domain can do without a check or a default that needs a missing function.
+void Prerequisites::create(const Prerequisite& type) {
+    try {
+        side().run(type.sql);
+    } catch (const Error& error) {
+        const std::size_t base = type.sql.find(type.name) + type.name.size();
+        const std::size_t rest = std::min(type.sql.find(" DEFAULT ", base), type.sql.find(" CONSTRAINT ", base));
+        if (!isForMissingFunction(error) || !type.sql.starts_with("CREATE DOMAIN")) {
+            throw;
+        }
+        side().run(type.sql.substr(0, rest));
+    }
+}
+
 void Prerequisites::ensure(const NativeColumn& column) {
     for (const Prerequisite& need : column.needs) {
         ensureSchema(need.schema);
@@ -39,7 +57,7 @@ void Prerequisites::ensure(const NativeColumn& column) {
                 m_connection.run(need.sql);
             }
         } else if (side().cached("SELECT to_regtype($1)", {need.name}).first().isNull(0)) {
-            side().run(need.sql);
+            create(need);
         } else {
             addLabels(need);
         }

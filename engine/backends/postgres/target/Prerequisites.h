@@ -5,6 +5,9 @@
 
 namespace redoweave::postgres {
 
+/// Whether the server has refused a statement for want of a function, an operator class, or the schema of one.
+bool isForMissingFunction(const Error& error);
+
 /// Creates the schemas, types, extensions and sequences that a target's columns need, where they are missing. Used by
 /// the apply's thread. The connection must outlive it.
 ///
@@ -24,6 +27,7 @@ public:
 
 private:
     Connection& side();
+    void create(const Prerequisite& type);
     void addLabels(const Prerequisite& type);
 
     Connection& m_connection;

@@ -28,8 +28,12 @@ public:
         bool captured = false;                  ///< The node has captures, which are told what is done.
         std::vector<PendingRebuild>& rebuilds;
         std::vector<Notice>& remarks; ///< Of the open transaction.
+        bool nativeTypes = false;     ///< SQLite's new columns get the native types that they declare.
+        bool cyclic = false;          ///< As in TransactionTerms.
 
-        [[nodiscard]] TableDdl ddlFor(const SchemaObject& of) const { return {connection, prerequisites, apply, of}; }
+        [[nodiscard]] TableDdl ddlFor(const SchemaObject& of) const {
+            return {connection, prerequisites, apply, of, nativeTypes, cyclic};
+        }
     };
 
     explicit SchemaWriter(const Context& context) : m_context(context), m_connection(context.connection) {}

@@ -5,6 +5,8 @@
 #include "engine/backends/postgres/TypeCache.h"
 #include "engine/backends/postgres/Widening.h"
 #include "engine/backends/postgres/target/DependentViews.h"
+#include "engine/backends/postgres/target/LongValueIndexes.h"
+#include "engine/backends/postgres/target/NativeTypes.h"
 #include "engine/base/ScratchDatabase.h"
 #include "engine/base/SqlText.h"
 #include "engine/model/ValueText.h"
@@ -20,15 +22,6 @@ namespace redoweave::postgres {
 namespace {
 
 using NativeKind = NativeObject::Kind;
-
-/// Cuts a name to the server's limit, and ends it with a hash, so that long names stay distinct.
-std::string shortened(const std::string& name) {
-    constexpr std::size_t hashLength = 9;
-    return clipped(name) == name
-               ? name
-               : fmt::format("{}_{:08x}", clipped(std::string(hashLength, ' ') + name).substr(hashLength),
-                             hashOf(name) >> 32U);
-}
 
 /// The value of a default of SQLite's that is a constant, as its column would store it.
 std::optional<StoredRow> constantOf(const Column& column) {
@@ -52,23 +45,33 @@ bool allStored(const SchemaObject& object, const std::vector<std::string>& names
     });
 }
 
-/// What follows the table's name, for an index of SQLite's on plain columns of all rows. Empty for any other.
-std::string termsOf(const SchemaObject& index) {
+/// The object's own spelling of the columns that its SQL names.
+std::vector<std::string> asSpelt(const SchemaObject& object, std::vector<std::string> names) {
+    const std::vector<std::string> columns = columnNamesOf(object);
+    for (std::string& name : names) {
+        const std::optional<std::size_t> place = sql::indexIn(columns, name);
+        name = place ? columns[*place] : name;
+    }
+    return names;
+}
+
+/// The columns of an index of SQLite's, and whether each descends, if it is on plain columns of all rows.
+std::vector<std::pair<std::string, bool>> termsOf(const SchemaObject& index) {
     sql::ScratchDatabase scratch;
     if (!scratch.tryRun("CREATE TABLE " + sql::quoted(index.table) + "(" + quotedList(columnNamesOf(index)) + ")") ||
         !scratch.tryRun(index.sql)) {
         return {};
     }
-    std::vector<std::string> terms;
+    std::vector<std::pair<std::string, bool>> terms;
     sql::Statement rows = scratch.database().prepare("SELECT c.name, c.desc, i.partial FROM pragma_index_list(?) i, "
                                                      "pragma_index_xinfo(i.name) c WHERE c.key ORDER BY c.seqno");
     for (rows.with(index.table); rows.step();) {
         if (rows.integer(2) != 0 || !allStored(index, {std::string(rows.text(0))})) {
             return {};
         }
-        terms.push_back(sql::quoted(rows.text(0)) + (rows.integer(1) != 0 ? " DESC" : ""));
+        terms.emplace_back(rows.text(0), rows.integer(1) != 0);
     }
-    return fmt::format("({})", fmt::join(terms, ", "));
+    return terms;
 }
 
 } // namespace
@@ -90,7 +93,11 @@ std::string TableDdl::typeOf(const Column& column) {
         return resolvedType(m_connection, chosen->type);
     }
     if (!column.native) {
-        return typeForDeclared(column.type);
+        std::string type = m_nativeTypes && !column.generated ? nativeTypeFor(m_connection, column.type) : "";
+        if (const std::optional<StoredRow> constant = type.empty() ? std::nullopt : constantOf(column)) {
+            type = nativeTypeHolding(type, constant->values().front());
+        }
+        return type.empty() ? typeForDeclared(column.type) : type;
     }
     m_prerequisites.ensure(*column.native);
     return column.native->type + (column.native->collation.empty() ? "" : " COLLATE " + column.native->collation);
@@ -108,12 +115,27 @@ std::vector<std::vector<std::string>> TableDdl::uniques() const {
     sql::ScratchDatabase scratch;
     if (!m_object.native && scratch.tryRun(ParsableTable(m_object.sql).sql)) {
         for (const UniqueKey& key : uniqueKeysOf(scratch.database(), m_object.name)) {
-            if (key.columns != m_object.key && allStored(m_object, key.columns)) {
-                found.push_back(key.columns);
+            if (std::vector<std::string> columns = asSpelt(m_object, key.columns);
+                columns != m_object.key && allStored(m_object, columns)) {
+                found.push_back(std::move(columns));
             }
         }
     }
     return found;
+}
+
+/// Such a column holds nothing that the others do not, and a cut-over adds it once it has carried the function.
+bool TableDdl::lacksFunctionFor(const GeneratedColumn& column, const std::vector<std::string>& elements) {
+    const std::string clause = clauseOf(column);
+    try {
+        m_connection.atomically([&] {
+            m_connection.run(fmt::format("CREATE TABLE {}({}, {})", m_table, fmt::join(elements, ", "), clause));
+            m_connection.run("DROP TABLE " + m_table);
+        });
+        return false;
+    } catch (const Error& error) {
+        return isForMissingFunction(error) ? true : throw error;
+    }
 }
 
 void TableDdl::createTable() {
@@ -126,6 +148,9 @@ void TableDdl::createTable() {
         }
     }
     for (const GeneratedColumn& column : native.generated) {
+        if (lacksFunctionFor(column, elements)) {
+            continue;
+        }
         elements.insert(elements.begin() + static_cast<std::ptrdiff_t>(std::min(column.position, elements.size())),
                         clauseOf(column));
     }
@@ -318,30 +343,60 @@ std::optional<std::string> TableDdl::findIndex() {
     return found.empty() ? std::nullopt : std::optional(found.first().text(0));
 }
 
-void TableDdl::createIndex() {
-    const std::string terms = m_object.native ? m_object.native->definition : termsOf(m_object);
-    if (terms.empty() || findIndex()) {
+void TableDdl::createSqliteIndex(const std::string& name) {
+    PlainIndex index{name, sql::startsWithWords(m_object.sql, {"CREATE", "UNIQUE"})};
+    std::vector<std::string> terms;
+    for (const auto& [column, descends] : termsOf(m_object)) {
+        index.columns.push_back(column);
+        terms.push_back(sql::quoted(column) + (descends ? " DESC" : ""));
+    }
+    if (terms.empty()) {
         return;
     }
-    const bool check = terms.starts_with("CHECK");
-    const std::string name = sql::quoted(
-        shortened(!check && isTaken(shortened(m_object.name)) ? m_object.name + "_" + m_object.table : m_object.name));
+    try {
+        m_connection.attempt(fmt::format("CREATE {}INDEX {} ON {} ({})", index.unique ? "UNIQUE " : "",
+                                         sql::quoted(name), m_table, fmt::join(terms, ", ")),
+                             {}, false);
+    } catch (const Error& error) {
+        if (stateOf(error) != "54000") { // A value is too long for a B-tree.
+            throw;
+        }
+        const auto lengthOf = [&](const std::string& column) {
+            return m_connection.run(fmt::format("SELECT max(pg_column_size({})) FROM {}", sql::quoted(column), m_table))
+                .first()
+                .integer(0);
+        };
+        createHashedIndex(m_connection, m_table, index, std::ranges::max(index.columns, {}, lengthOf));
+    }
+}
+
+void TableDdl::createIndex() {
+    if (findIndex()) {
+        return;
+    }
+    const bool check = m_object.native && m_object.native->definition.starts_with("CHECK");
+    const std::string name =
+        shortened(!check && isTaken(shortened(m_object.name)) ? m_object.name + "_" + m_object.table : m_object.name);
+    if (!m_object.native) {
+        createSqliteIndex(name);
+        return;
+    }
+    const std::string& terms = m_object.native->definition;
     if (check) {
-        tryAlter("ADD CONSTRAINT " + name + " " + terms); // The origin has checked the rows.
-    } else if (m_object.native && m_object.native->kind == NativeKind::Constraint) {
-        alter("ADD CONSTRAINT " + name + " " + terms);
-    } else {
-        const bool unique = m_object.native ? m_object.native->kind == NativeKind::UniqueIndex
-                                            : sql::startsWithWords(m_object.sql, {"CREATE", "UNIQUE"});
-        const std::string statement =
-            fmt::format("CREATE {}INDEX {} ON {} {}", unique ? "UNIQUE " : "", name, m_table, terms);
-        try {
-            m_connection.attempt(statement, {}, false);
-        } catch (const Error& error) {
-            // A non-unique index can be left out where its function or operator class is missing.
-            if (unique || (stateOf(error) != "42883" && stateOf(error) != "42704")) {
-                throw;
-            }
+        tryAlter("ADD CONSTRAINT " + sql::quoted(name) + " " + terms); // The origin has checked the rows.
+        return;
+    }
+    const bool unique = m_object.native->kind == NativeKind::UniqueIndex;
+    const std::string statement =
+        m_object.native->kind == NativeKind::Constraint
+            ? fmt::format("ALTER TABLE {} ADD CONSTRAINT {} {}", m_table, sql::quoted(name), terms)
+            : fmt::format("CREATE {}INDEX {} ON {} {}", unique ? "UNIQUE " : "", sql::quoted(name), m_table, terms);
+    try {
+        m_connection.attempt(statement, {}, false);
+    } catch (const Error& error) {
+        // On a cycle, only the index would show that two nodes have given out one value.
+        if (!isForMissingFunction(error) || (m_cyclic && m_object.native->kind != NativeKind::Index)) {
+            throw;
         }
     }
 }

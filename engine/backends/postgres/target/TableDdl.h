@@ -11,10 +11,11 @@ namespace redoweave::postgres {
 /// Throws Error.
 class TableDdl {
 public:
-    /// `object` is the table, or an index on it.
-    TableDdl(Connection& connection, Prerequisites& prerequisites, const ApplySpec& apply, const SchemaObject& object)
+    /// `object` is the table, or an index on it. With `nativeTypes`, SQLite's columns get those that they declare.
+    TableDdl(Connection& connection, Prerequisites& prerequisites, const ApplySpec& apply, const SchemaObject& object,
+             bool nativeTypes, bool cyclic)
         : m_connection(connection), m_prerequisites(prerequisites), m_apply(apply), m_object(object),
-          m_table(sqlNameOf(object.schema, object.table)) {}
+          m_table(sqlNameOf(object.schema, object.table)), m_nativeTypes(nativeTypes), m_cyclic(cyclic) {}
 
     [[nodiscard]] const std::string& table() const { return m_table; }
     void alter(const std::string& action); ///< Runs ALTER TABLE with this action.
@@ -45,6 +46,8 @@ public:
 
 private:
     std::string literalOf(const Column& column, const StoredRow& constant);
+    bool lacksFunctionFor(const GeneratedColumn& column, const std::vector<std::string>& elements);
+    void createSqliteIndex(const std::string& name);
     std::string clauseOf(const GeneratedColumn& column);
     /// The statement that drops the index or constraint, if the table has it.
     std::optional<std::string> findIndex();
@@ -55,6 +58,8 @@ private:
     const ApplySpec& m_apply;
     const SchemaObject& m_object;
     std::string m_table;
+    bool m_nativeTypes;
+    bool m_cyclic;
 };
 
 } // namespace redoweave::postgres

@@ -63,7 +63,8 @@ TableSql::TableSql(Connection& connection, const TableShape& shape, const ApplyS
     }
     const std::string query = std::string(withParts) + R"(
         SELECT relkind = 'p', row_security_active(c.oid),
-            EXISTS (SELECT FROM parts JOIN pg_trigger ON tgrelid = part WHERE tgenabled IN ('A', 'R'))
+            EXISTS (SELECT FROM parts JOIN pg_trigger ON tgrelid = part WHERE tgenabled IN ('A', 'R')
+                    AND tgname <> '_redoweave_written')
             OR EXISTS (SELECT FROM pg_rewrite WHERE ev_class = c.oid AND ev_enabled IN ('A', 'R'))
         FROM pg_class c WHERE oid = ANY ($1))";
     const ResultRow table = connection.cached(query, {fmt::format("{{{}}}", m_oid)}).first();

@@ -40,6 +40,7 @@ public:
     [[nodiscard]] bool reshapes(const TableShape& /*incoming*/) const override { return true; }
 
     [[nodiscard]] TableSql& sql() { return m_sql; }
+    [[nodiscard]] const TableOwners& owners() const { return m_owners; }
     Bookkeeping::Found found(); ///< The state in which the stream's copy found the table.
 
     /// For an update or a delete. Nothing where an old value is one that no row here can have. Throws Error for a new

@@ -1,6 +1,7 @@
 #include "engine/backends/postgres/target/TypeMapping.h"
 
 #include "engine/backends/postgres/Connection.h"
+#include "engine/base/Bytes.h"
 #include "engine/base/SqlText.h"
 #include "engine/spi/Target.h"
 
@@ -8,6 +9,14 @@ namespace redoweave::postgres {
 
 std::string sqlNameOf(const std::string& schema, const std::string& table) {
     return quotedName(clipped(schema), clipped(bareName(schema, table)));
+}
+
+std::string shortened(const std::string& name) {
+    constexpr std::size_t hashLength = 9;
+    return clipped(name) == name
+               ? name
+               : fmt::format("{}_{:08x}", clipped(std::string(hashLength, ' ') + name).substr(hashLength),
+                             hashOf(name) >> 32U);
 }
 
 ChosenType parseChosenType(const std::string& text) {

@@ -9,6 +9,9 @@ namespace redoweave::postgres {
 /// The quoted and qualified name at the target, for a table as an LCR names it.
 std::string sqlNameOf(const std::string& schema, const std::string& table);
 
+/// Cuts a name to the server's limit, and ends it with a hash, so that long names stay distinct.
+std::string shortened(const std::string& name);
+
 /// A type that the user has chosen, such as "timestamptz(3) from seconds rounded".
 struct ChosenType {
     std::string type;

@@ -26,7 +26,32 @@ std::optional<ObjectType> typeOf(std::string_view statement) {
     return form != nullptr ? std::optional(form->second) : std::nullopt;
 }
 
-/// Tells indexes and triggers their table's columns, and views and triggers what they name.
+std::shared_ptr<const TableLayout> layoutFor(const SchemaObject& table, const Schema& schema, const Schema& previous,
+                                             bool referenced) {
+    std::vector<std::string> uniqueIndexes;
+    for (const SchemaObject& other : schema.others) {
+        if (other.type == ObjectType::Index && sql::sameName(other.table, table.name) &&
+            sql::startsWithWords(other.sql, {"CREATE", "UNIQUE"})) {
+            uniqueIndexes.push_back(other.sql);
+        }
+    }
+    const auto needsRowids = [&](const TableLayout& layout) {
+        return referenced && !layout.keyIsRowid && !layout.withoutRowid && table.owner.empty();
+    };
+    if (const auto known = previous.tables.find(table.name); known != previous.tables.end()) {
+        const TableLayout& old = *known->second.layout;
+        if (old.object.sql == table.sql && old.object.owner == table.owner && old.uniqueIndexes == uniqueIndexes &&
+            old.object.sqliteVersion == table.sqliteVersion && old.rowidsReferenced == needsRowids(old)) {
+            return known->second.layout;
+        }
+    }
+    auto layout = std::make_shared<TableLayout>(layoutOf(table, std::move(uniqueIndexes)));
+    layout->rowidsReferenced = needsRowids(*layout);
+    return layout;
+}
+
+} // namespace
+
 void relate(Schema& schema) {
     std::map<std::string, const SchemaObject*> byName;
     for (const auto& [name, table] : schema.tables) {
@@ -62,32 +87,6 @@ void relate(Schema& schema) {
         }
     }
 }
-
-std::shared_ptr<const TableLayout> layoutFor(const SchemaObject& table, const Schema& schema, const Schema& previous,
-                                             bool referenced) {
-    std::vector<std::string> uniqueIndexes;
-    for (const SchemaObject& other : schema.others) {
-        if (other.type == ObjectType::Index && sql::sameName(other.table, table.name) &&
-            sql::startsWithWords(other.sql, {"CREATE", "UNIQUE"})) {
-            uniqueIndexes.push_back(other.sql);
-        }
-    }
-    const auto needsRowids = [&](const TableLayout& layout) {
-        return referenced && !layout.keyIsRowid && !layout.withoutRowid && table.owner.empty();
-    };
-    if (const auto known = previous.tables.find(table.name); known != previous.tables.end()) {
-        const TableLayout& old = *known->second.layout;
-        if (old.object.sql == table.sql && old.object.owner == table.owner && old.uniqueIndexes == uniqueIndexes &&
-            old.object.sqliteVersion == table.sqliteVersion && old.rowidsReferenced == needsRowids(old)) {
-            return known->second.layout;
-        }
-    }
-    auto layout = std::make_shared<TableLayout>(layoutOf(table, std::move(uniqueIndexes)));
-    layout->rowidsReferenced = needsRowids(*layout);
-    return layout;
-}
-
-} // namespace
 
 Schema readSchema(const DatabaseImage& image, const Schema& previous) {
     Schema schema;

@@ -32,6 +32,9 @@ struct Schema {
 /// Reads sqlite_schema out of an image. Layouts that `previous` already has are shared.
 Schema readSchema(const DatabaseImage& image, const Schema& previous);
 
+/// Tells a schema's indexes and triggers their table's columns, and its views and triggers what they name.
+void relate(Schema& schema);
+
 /// The AUTOINCREMENT counters, by table.
 std::map<std::string, std::int64_t> readSequences(const DatabaseImage& image, const Schema& schema);
 

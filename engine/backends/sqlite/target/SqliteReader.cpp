@@ -4,6 +4,8 @@
 #include "engine/backends/sqlite/target/Bookkeeping.h"
 #include "engine/backends/sqlite/target/CreatedObjects.h"
 #include "engine/backends/sqlite/target/TableSql.h"
+#include "engine/spi/OutdatedTable.h"
+#include "engine/spi/ValueSpelling.h"
 
 #include <fmt/core.h>
 #include <sqlite3.h>
@@ -60,7 +62,9 @@ TargetReader::Layout SqliteReader::layoutOf(const TableShape& table, const std::
     const TableSql sql(m_database, table, m_apply, origin);
     Layout layout{.key = sql.key(), .utf16 = storesUtf16(m_database)};
     for (std::size_t i = 0; i < table.columns().size(); ++i) {
-        layout.coercions.push_back(coercionOf(sql.affinityOf(i)));
+        const std::string* chosen = columnTypeOf(m_apply.columnTypes, table.name(), table.columns()[i]);
+        const std::string spelling = chosen != nullptr && table.isNative() ? SpeltType(*chosen).spelling : "";
+        layout.coercions.push_back(spelling.empty() ? coercionOf(sql.affinityOf(i)) : coercionOfSpelling(spelling));
     }
     return layout;
 }

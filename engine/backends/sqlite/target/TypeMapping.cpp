@@ -6,6 +6,7 @@
 #include "engine/model/Decimal.h"
 #include "engine/rules/SchemaTransform.h"
 #include "engine/spi/Target.h"
+#include "engine/spi/ValueSpelling.h"
 
 #include <fmt/core.h>
 
@@ -50,11 +51,12 @@ SchemaChange withChosenTypes(SchemaChange change, const ApplySpec& apply) {
     sql::TableDefinition definition(table.sql, table.columns.size());
     for (std::size_t i = 0; i < definition.columns.size(); ++i) {
         Column& column = table.columns[i];
-        if (const std::string* type = columnTypeOf(apply.columnTypes, table.name, column.name)) {
-            if (!isColumnType(*type)) {
-                throw Error(notices::typeUnknown(table.name, column.name, *type));
+        if (const std::string* chosen = columnTypeOf(apply.columnTypes, table.name, column.name)) {
+            const std::string type = SpeltType(*chosen).type;
+            if (!isColumnType(type)) {
+                throw Error(notices::typeUnknown(table.name, column.name, type));
             }
-            definition.columns[i].head = sql::quoted(column.name) + " " + *type + "\n";
+            definition.columns[i].head = sql::quoted(column.name) + " " + type + "\n";
             column.sql = definition.columns[i].text();
             table.sql = definition.text();
         }

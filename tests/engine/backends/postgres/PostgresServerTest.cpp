@@ -267,27 +267,12 @@ private slots:
         EVENTUALLY(f.rows("b", all), "2");
     }
 
-    void aCutOverBringsSequencesUpToDate() {
-        Mixed f(m_cluster, "p>q a>q", "p a", "q", "");
-        f.sql(
-            "p",
-            R"(CREATE TABLE t(id serial PRIMARY KEY, down int GENERATED ALWAYS AS IDENTITY (INCREMENT -1)); CREATE SEQUENCE tickets;
-            INSERT INTO t SELECT FROM generate_series(1, 5); DELETE FROM t WHERE id > 2; SELECT setval('tickets', 70))");
-        f.sql("a", "CREATE TABLE u(id INTEGER PRIMARY KEY); INSERT INTO u VALUES (41)");
-        QCOMPARE(f.restart(), BarrierOutcome::Reached);
-        QCOMPARE(advanceSequences(f.topology, f.topology.applies.front()).size(), 4U);
-        QCOMPARE(f.rows("q", "INSERT INTO t DEFAULT VALUES RETURNING *, nextval('tickets')"), "6,-6,71");
-        advanceSequences(f.topology, f.topology.applies.front());
-        QCOMPARE(f.rows("q", "INSERT INTO u DEFAULT VALUES RETURNING id, nextval('tickets')"), "42,72");
-    }
-
     void anIdThatSqliteHasGivenIsNotGivenAgain() {
         Mixed f(m_cluster, "a>q", "a", "q", "CREATE TABLE t(id INTEGER PRIMARY KEY AUTOINCREMENT)");
         f.sql("a", "INSERT INTO t VALUES (1), (90); DELETE FROM t WHERE id = 90");
         f.sql("q", "CREATE TABLE t(gone int, own serial, id serial PRIMARY KEY); ALTER TABLE t DROP gone");
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
-        advanceSequences(f.topology, f.topology.applies.front());
-        QCOMPARE(f.rows("q", "INSERT INTO t DEFAULT VALUES RETURNING id, own"), "91,2");
+        QCOMPARE(f.rows("q", "INSERT INTO t DEFAULT VALUES RETURNING id, own"), "91,1");
     }
 };
 

@@ -1,0 +1,383 @@
+#include "engine/backends/postgres/cutover/TableTranslator.h"
+
+#include "engine/backends/postgres/Notices.h"
+#include "engine/backends/postgres/cutover/ForeignKeyCheck.h"
+#include "engine/backends/postgres/target/Bookkeeping.h"
+#include "engine/backends/postgres/target/NativeTypes.h"
+#include "engine/backends/postgres/target/TypeMapping.h"
+#include "engine/backends/postgres/target/UnquotedNames.h"
+#include "engine/base/SqlText.h"
+#include "engine/base/Sqlite.h"
+#include "engine/base/notices/Moves.h"
+#include "engine/topology/Spelling.h"
+
+#include <fmt/format.h>
+
+namespace redoweave::postgres {
+namespace {
+
+using Kind = sql::Clause::Kind;
+using Names = std::vector<std::string>;
+
+/// Each constraint and index of table $1, once for each of its columns.
+constexpr const char* heldQuery = R"(
+    SELECT name, kind, attname FROM (
+        SELECT conname, contype::text, conkey FROM pg_constraint WHERE conrelid = to_regclass($1) AND contype IN ('c', 'f')
+        UNION ALL SELECT relname, CASE WHEN indexprs IS NULL AND indpred IS NULL THEN letter ELSE upper(letter) END,
+            indkey::int2[] || ARRAY(SELECT refobjsubid::int2 FROM pg_depend WHERE objid = c.oid AND classid = 'pg_class'::regclass)
+        FROM pg_index JOIN pg_class c ON c.oid = indexrelid, LATERAL (SELECT CASE WHEN indisunique THEN 'u' ELSE 'i' END) l(letter)
+        WHERE indrelid = to_regclass($1)) held(name, kind, numbers)
+    LEFT JOIN pg_attribute ON attrelid = to_regclass($1) AND attnum = ANY (numbers) ORDER BY 1, 2)";
+
+/// The text after the first group in parentheses.
+std::string_view afterFirstGroup(std::string_view text) {
+    const std::string_view group = sql::firstGroupOf(text);
+    return text.substr(static_cast<std::size_t>(group.end() - text.begin()) + 1);
+}
+
+} // namespace
+
+Relation relationAt(Connection& connection, const std::string& name) {
+    const QueryResult columns = connection.run(R"(
+        SELECT attname, format_type(coalesce(nullif(typbasetype, 0), t.oid), NULL) FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
+        WHERE attrelid = to_regclass($1) AND attnum > 0 ORDER BY attnum)",
+                                               {name});
+    return {name, mapEach(columns.rows, [](const ResultRow& row) {
+                return Term{.sql = sql::quoted(row.view(0)), .sort = sortOf(row.text(1)), .name = row.text(0)};
+            })};
+}
+
+TableTranslator::TableTranslator(Connection& connection, const SchemaObject& table)
+    : m_connection(connection), m_table(table), m_definition(table.sql, table.columns.size()),
+      m_name(metTableName(connection, table.name)), m_relation{sqlNameOf({}, m_name)},
+      m_created(Bookkeeping(connection).ownersOf(m_relation.sql).created) {
+    readColumns();
+    for (const ResultRow& row : connection.run(heldQuery, {m_relation.sql})) {
+        if (m_held.empty() || m_held.back().name != row.view(0) || m_held.back().kind != row.view(1).front()) {
+            m_held.push_back({row.text(0), row.view(1).front()});
+        }
+        m_held.back().columns.insert(sql::folded(row.view(2)));
+    }
+}
+
+/// The columns take SQLite's names and order, by which its expressions and its `*` know them.
+void TableTranslator::readColumns() {
+    const Relation held = relationAt(m_connection, m_relation.sql);
+    m_relation.columns.clear();
+    for (const sql::ColumnDefinition& column : m_definition.columns) {
+        if (const std::optional<std::size_t> place =
+                sql::indexIn(mapEach(held.columns, &Term::name), clipped(column.name))) {
+            Term& term = m_relation.columns.emplace_back(held.columns[*place]);
+            term.name = column.name;
+            for (const sql::Clause& clause : column.clauses) {
+                if (sql::startsWithWords(clause.text, {"COLLATE"}) && term.sort == Term::Sort::Text) {
+                    term.collation = sql::mentions(clause.text, "NOCASE")  ? Collation::NoCase
+                                     : sql::mentions(clause.text, "RTRIM") ? Collation::RightTrim
+                                                                           : Collation::Binary;
+                }
+            }
+        }
+    }
+}
+
+const Term* TableTranslator::columnNamed(const std::string& name) const {
+    return firstWhere(m_relation.columns, [&](const Term& column) { return sql::sameName(column.name, name); });
+}
+
+std::string TableTranslator::sqlOf(const std::string& column) const {
+    const Term* found = columnNamed(column);
+    if (found == nullptr) {
+        refuseToTranslate(column);
+    }
+    return found->sql;
+}
+
+std::vector<TableTranslator::Clause> TableTranslator::clausesOf(sql::Clause::Kind kind) const {
+    std::vector<Clause> found;
+    const auto add = [&](const std::string& column, const std::vector<sql::Clause>& clauses) {
+        for (const sql::Clause& clause : clauses) {
+            if (clause.kind == kind) {
+                found.emplace_back(column, clause.text);
+            }
+        }
+    };
+    for (const sql::ColumnDefinition& column : m_definition.columns) {
+        add(column.name, column.clauses);
+    }
+    add({}, m_definition.constraints);
+    return found;
+}
+
+std::set<std::string> TableTranslator::columnsIn(std::string_view text) const {
+    std::set<std::string> columns;
+    const std::vector<std::string_view> tokens = sql::tokensOf(text);
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        const bool isName = tokens[i].front() != '\'' && (i + 1 == tokens.size() || tokens[i + 1] != "(");
+        if (const std::string name = sql::unquoted(tokens[i]); isName && columnNamed(name) != nullptr) {
+            columns.insert(sql::folded(clipped(name)));
+        }
+    }
+    return columns;
+}
+
+bool TableTranslator::holds(std::string_view kinds, const std::set<std::string>& columns) const {
+    return std::ranges::any_of(m_held,
+                               [&](const Held& held) { return contains(kinds, held.kind) && held.columns == columns; });
+}
+
+bool TableTranslator::holdsName(const std::string& name) const {
+    return std::ranges::any_of(m_held, [&](const Held& held) { return sql::sameName(held.name, name); });
+}
+
+Term TableTranslator::translated(std::string_view expression, bool inCheck) const {
+    Translator translator(expression, m_relation, m_table.name, inCheck);
+    Term term = translator.expression();
+    translator.requireEnd();
+    return term;
+}
+
+std::vector<Piece> TableTranslator::generatedColumns() {
+    std::vector<Piece> pieces;
+    for (const Clause& clause : clausesOf(Kind::Generated)) {
+        const std::string name = sql::quoted(isFolded() ? sql::folded(clause.first) : clause.first);
+        const auto creation = [this, clause, name] {
+            readColumns(); // It may use one that has just been added.
+            const Term formula = translated(sql::firstGroupOf(clause.second));
+            const std::string& declared = named(m_table.columns, clause.first)->type;
+            const bool typed = !declared.empty() && nativeTypeFor(m_connection, declared).empty();
+            const std::string type = typed ? typeForDeclared(declared)
+                                           : m_connection
+                                                 .run(fmt::format("SELECT pg_typeof((SELECT {} FROM {} LIMIT 0))",
+                                                                  formula.sql, m_relation.sql))
+                                                 .first()
+                                                 .text(0);
+            return fmt::format("ALTER TABLE {} ADD {} {} GENERATED ALWAYS AS ({}) STORED", m_relation.sql, name, type,
+                               converted(formula, sortOf(type)).sql);
+        };
+        pieces.push_back({"COLUMN " + m_table.name + " " + clause.first, creation,
+                          fmt::format("ALTER TABLE {} DROP IF EXISTS {}", m_relation.sql, name),
+                          columnNamed(clause.first) != nullptr});
+    }
+    return pieces;
+}
+
+std::vector<Piece> TableTranslator::defaults() {
+    const Names defaulted = mapEach(m_connection
+                                        .run("SELECT attname FROM pg_attribute WHERE attrelid = to_regclass($1) AND "
+                                             "(atthasdef OR attidentity <> '')",
+                                             {m_relation.sql})
+                                        .rows,
+                                    [](const ResultRow& row) { return row.text(0); });
+    std::vector<Piece> pieces;
+    for (const Column& column : m_table.columns) {
+        const Term* held = column.generated ? nullptr : columnNamed(column.name);
+        // A key that refers to another table's is given by the application.
+        const bool numbered = held != nullptr && held->sort == Term::Sort::Integer &&
+                              m_table.key == Names{column.name} && sql::sameName(column.type, "INTEGER") &&
+                              !m_definition.withoutRowid && !holds("f", columnsIn(held->sql));
+        if (held == nullptr || (!numbered && (column.defaultSql.empty() || sql::sameName(column.defaultSql, "NULL")))) {
+            continue;
+        }
+        const std::string alter = fmt::format("ALTER TABLE {} ALTER {} ", m_relation.sql, held->sql);
+        const auto creation = [alter, numbered, held, &column] {
+            if (numbered) {
+                return alter + "ADD GENERATED BY DEFAULT AS IDENTITY";
+            }
+            // Here SQLite takes a bare word for a string.
+            const bool word = sql::tokensOf(column.defaultSql).size() == 1 &&
+                              std::isalpha(static_cast<unsigned char>(column.defaultSql.front())) != 0 &&
+                              !sql::fits(column.defaultSql, "CURRENT_*") &&
+                              !sql::isAmong(column.defaultSql, {"TRUE", "FALSE"});
+            Translator translator(column.defaultSql, {}, {});
+            const Term value = word ? textTerm(column.defaultSql) : translator.expression();
+            word ? void() : translator.requireEnd();
+            return alter + "SET DEFAULT " + converted(value, held->sort).sql;
+        };
+        pieces.push_back({"DEFAULT " + m_table.name + " " + column.name, creation,
+                          alter + (numbered ? "DROP IDENTITY IF EXISTS" : "DROP DEFAULT"),
+                          sql::isAmong(clipped(column.name), defaulted)});
+    }
+    return pieces;
+}
+
+/// Its `creation` is yet to be followed by the definition. An unnamed constraint is named as the server would name it.
+Piece TableTranslator::constraint(const Clause& clause, const std::string& suffix, char kind,
+                                  const std::set<std::string>& columns) const {
+    const std::vector<std::string_view> tokens = sql::tokensOf(clause.second);
+    const std::string name = shortened(sql::sameName(tokens.front(), "CONSTRAINT")
+                                           ? sql::unquoted(tokens.at(1))
+                                           : fmt::format("{}_{}_{}", m_name, fmt::join(columns, "_"), suffix));
+    const std::string alter = fmt::format("ALTER TABLE {} ", m_relation.sql);
+    return {"CONSTRAINT " + m_table.name + " " + name,
+            [=] { return alter + "ADD CONSTRAINT " + sql::quoted(name) + " "; },
+            alter + "DROP CONSTRAINT IF EXISTS " + sql::quoted(name), holdsName(name),
+            !m_created && holds(std::string{kind}, columns)};
+}
+
+std::vector<Piece> TableTranslator::checks() {
+    std::vector<Piece> pieces;
+    std::map<std::set<std::string>, int> namesakes;
+    for (const Clause& clause : clausesOf(Kind::Check)) {
+        const std::string condition(sql::firstGroupOf(clause.second));
+        const std::set<std::string> columns = columnsIn(condition);
+        const int number = namesakes[columns]++;
+        Piece& piece = pieces.emplace_back(
+            constraint(clause, number > 0 ? fmt::format("check{}", number) : "check", 'c', columns));
+        piece.creation = [this, condition, start = piece.creation()] {
+            const std::string sql = asCondition(translated(condition, true));
+            return sql == "true" ? "" : start + "CHECK (" + sql + ")";
+        };
+        piece.offenders = [this, condition, columns] {
+            const OffendingRows rows = offendingRows(
+                m_connection, m_relation.sql, m_relation.sql, "NOT " + asCondition(translated(condition, true)),
+                mapEach(columns, [this](const std::string& column) { return sqlOf(column); }));
+            return notices::checkViolated(m_table.name, "CHECK (" + sql::onOneLine(condition) + ")", rows.count,
+                                          rows.examples);
+        };
+    }
+    return pieces;
+}
+
+/// `terms` and `where` are SQLite's. A case-blind unique index needs one beside the plain index, which serves look-ups.
+Piece TableTranslator::indexPiece(const std::string& name, bool unique, const std::string& terms,
+                                  const std::string& where) const {
+    const auto translate = [this, unique, terms](bool& plain) {
+        Names keys;
+        Translator translator(terms, m_relation, m_table.name);
+        do {
+            const Term term = translator.expression();
+            const std::string key = collationKey(term, unique ? term.collation : Collation::Binary);
+            const bool descends = !translator.take("ASC") && translator.take("DESC");
+            translator.take("AUTOINCREMENT");
+            plain = plain && !term.name.empty() && key == term.sql;
+            keys.push_back((!term.name.empty() && key == term.sql ? key : "(" + key + ")") + (descends ? " DESC" : ""));
+        } while (translator.take(","));
+        translator.requireEnd();
+        return joined(keys);
+    };
+    bool plain = where.empty();
+    plain = runsWithout(notices::notTranslatable, [&] { translate(plain); }) && plain;
+    const std::set<std::string> columns = columnsIn(terms + " " + where);
+    const bool besidePlain = !plain && unique && where.empty() && terms.find('(') == std::string::npos;
+    const std::string own = shortened((isFolded() ? sql::folded(name) : name) + (besidePlain ? "_nocase" : ""));
+    const auto creation = [=, this] {
+        bool unused = false;
+        return fmt::format("CREATE {}INDEX {} ON {} ({}){}", unique ? "UNIQUE " : "", sql::quoted(own), m_relation.sql,
+                           translate(unused), where.empty() ? "" : " WHERE " + asCondition(translated(where)));
+    };
+    // Where values are too long for a B-tree, a plain index has become one on hashes.
+    return {"INDEX " + m_table.name + " " + own, creation, "DROP INDEX IF EXISTS " + quotedName({}, own),
+            holdsName(own),
+            plain ? holds(unique ? (m_created ? "uU" : "u") : "iu", columns)
+                  : !m_created && holds(unique ? "U" : "IU", columns)};
+}
+
+std::vector<Piece> TableTranslator::uniqueConstraints() {
+    std::vector<Piece> pieces;
+    for (const auto& [column, text] : concatenated(clausesOf(Kind::PrimaryKey), clausesOf(Kind::Unique))) {
+        const std::string terms = column.empty() ? std::string(sql::firstGroupOf(text)) : sql::quoted(column);
+        pieces.push_back(
+            indexPiece(fmt::format("{}_{}_key", m_name, fmt::join(columnsIn(terms), "_")), true, terms, {}));
+    }
+    return pieces;
+}
+
+Piece TableTranslator::index(const SchemaObject& index) {
+    const std::string_view rest = afterFirstGroup(index.sql);
+    const std::vector<std::string_view> tokens = sql::tokensOf(rest);
+    return indexPiece(index.name, sql::startsWithWords(index.sql, {"CREATE", "UNIQUE"}),
+                      std::string(sql::firstGroupOf(index.sql)),
+                      tokens.empty() ? "" : std::string(tokens.front().end(), rest.end()));
+}
+
+std::string
+TableTranslator::keyDefinition(const Clause& clause,
+                               const std::function<const TableTranslator*(const std::string&)>& parentNamed) const {
+    Translator text(clause.second, {}, {});
+    if (text.take("CONSTRAINT")) {
+        text.name();
+    }
+    const Names columns = text.take({"FOREIGN", "KEY"}) ? text.names() : Names{clause.first};
+    text.expect("REFERENCES");
+    const std::string parentName = text.name();
+    const TableTranslator* parent = parentNamed(parentName);
+    if (parent == nullptr) {
+        refuseToTranslate("REFERENCES " + parentName);
+    }
+    const bool listsKey = std::ranges::count(sql::tokensOf(clause.second), "(") > (clause.first.empty() ? 1 : 0);
+    const Names key = listsKey ? text.names() : parent->m_table.key;
+    std::string actions;
+    std::string timing;
+    while (!text.atEnd()) {
+        if (const bool onDelete = text.take({"ON", "DELETE"}); onDelete || text.take({"ON", "UPDATE"})) {
+            const char* action = text.take({"SET", "NULL"})      ? "SET NULL"
+                                 : text.take({"SET", "DEFAULT"}) ? "SET DEFAULT"
+                                 : text.take("CASCADE")          ? "CASCADE"
+                                 : text.take("RESTRICT")         ? "RESTRICT"
+                                                                 : (text.take({"NO", "ACTION"}), "NO ACTION");
+            actions += fmt::format(" ON {} {}", onDelete ? "DELETE" : "UPDATE", action);
+        } else if (text.take({"DEFERRABLE", "INITIALLY", "DEFERRED"})) {
+            timing = " DEFERRABLE INITIALLY DEFERRED";
+        } else if (text.take("DEFERRABLE")) {
+            timing = " DEFERRABLE";
+        } else if (!text.take({"NOT", "DEFERRABLE"})) { // SQLite reads MATCH, and does nothing about it.
+            text.take("MATCH") ? void() : text.expect("INITIALLY");
+            text.take("FULL") ? std::string() : text.name();
+        }
+    }
+    return fmt::format(
+        "FOREIGN KEY ({}) REFERENCES {}({}){}{} NOT VALID",
+        joined(mapEach(columns, [this](const std::string& each) { return sqlOf(each); })), parent->m_relation.sql,
+        joined(mapEach(key, [&](const std::string& each) { return parent->sqlOf(each); })), actions, timing);
+}
+
+std::vector<Piece>
+TableTranslator::foreignKeys(const std::function<const TableTranslator*(const std::string& table)>& parentNamed) {
+    std::vector<Piece> pieces;
+    std::map<std::set<std::string>, int> namesakes;
+    for (const Clause& clause : clausesOf(Kind::References)) {
+        const std::set<std::string> columns =
+            columnsIn(clause.first.empty() ? std::string(sql::firstGroupOf(clause.second)) : sql::quoted(clause.first));
+        const int number = namesakes[columns]++;
+        Piece& piece =
+            pieces.emplace_back(constraint(clause, number > 0 ? fmt::format("fkey{}", number) : "fkey", 'f', columns));
+        piece.creation = [this, clause, parentNamed, start = piece.creation()] {
+            return start + keyDefinition(clause, parentNamed);
+        };
+    }
+    return pieces;
+}
+
+void TableTranslator::remark(const ApplySpec& apply, Findings& findings) const {
+    for (const Column& column : m_created ? m_table.columns : std::vector<Column>()) {
+        const Term* held = column.generated ? nullptr : columnNamed(column.name);
+        const std::string native = nativeTypeFor(m_connection, column.type);
+        const bool strays = held != nullptr &&
+                            (native.empty() ? held->sort == Term::Sort::Text && typeForDeclared(column.type) != "text"
+                                            : held->sort <= Term::Sort::Bytes);
+        if (strays && !chosenTypeOf(apply, m_table.name, column.name)) {
+            findings.push_back(notices::columnStaysLoose(m_table.name, column.name, column.type,
+                                                         held->sort == Term::Sort::Text    ? "text"
+                                                         : held->sort == Term::Sort::Bytes ? "bytea"
+                                                         : held->sort == Term::Sort::Real  ? "numeric"
+                                                                                           : "bigint"));
+        }
+        if (held != nullptr && held->collation == Collation::NoCase) {
+            findings.push_back(notices::caseCountsNow(m_table.name, column.name));
+        }
+    }
+    const std::vector<std::string_view> tokens =
+        m_created ? sql::tokensOf(m_table.sql) : std::vector<std::string_view>();
+    for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
+        const bool resolves = sql::sameName(tokens[i - 1], "ON") && sql::sameName(tokens[i], "CONFLICT") &&
+                              sql::isAmong(tokens[i + 1], {"REPLACE", "IGNORE"});
+        if (resolves || (sql::sameName(tokens[i], "COLLATE") &&
+                         !sql::isAmong(sql::unquoted(tokens[i + 1]), {"BINARY", "NOCASE", "RTRIM"}))) {
+            appendOnce(findings,
+                       notices::objectRefused("TABLE " + m_table.name,
+                                              fmt::format("{}{} {}", resolves ? "ON " : "", tokens[i], tokens[i + 1])));
+        }
+    }
+}
+
+} // namespace redoweave::postgres

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "engine/backends/postgres/Connection.h"
+#include "engine/backends/postgres/cutover/Translator.h"
+#include "engine/base/TableDefinition.h"
+#include "engine/spi/CutOverTarget.h"
+
+#include <set>
+
+namespace redoweave::postgres {
+
+/// One object of a SQLite origin's schema, and how to make it at the target.
+struct Piece {
+    std::string label; ///< For a person. It is also the key of its record.
+    /// Gives the statement that creates it, or an empty one where nothing is needed. Throws notices::notTranslatable.
+    std::function<std::string()> creation;
+    std::string removal;
+    bool exists = false;     ///< The target has an object of its name, or its column has a default.
+    bool equivalent = false; ///< The target's owner has made another object for the same purpose.
+    /// Names the rows for which the server has refused it. May be null.
+    std::function<Notice()> offenders;
+};
+
+/// The target's table or view by this quoted and qualified name, with no columns if there is none.
+Relation relationAt(Connection& connection, const std::string& name);
+
+/// Works out the pieces of one table of SQLite's, against the target's table as it is at construction. The arguments
+/// must outlive it, and it must outlive its pieces. It blocks on the connection, and throws Error.
+class TableTranslator {
+public:
+    TableTranslator(Connection& connection, const SchemaObject& table);
+
+    /// With the collations of SQLite's columns.
+    [[nodiscard]] const Relation& relation() const { return m_relation; }
+    [[nodiscard]] bool isFolded() const { return m_name != m_table.name; }
+
+    std::vector<Piece> generatedColumns();
+    std::vector<Piece> defaults();
+    std::vector<Piece> checks();
+    std::vector<Piece> uniqueConstraints();
+    Piece index(const SchemaObject& index);
+    std::vector<Piece> foreignKeys(const std::function<const TableTranslator*(const std::string& table)>& parentNamed);
+    /// Adds what an application may notice, and the clauses that have no equivalent.
+    void remark(const ApplySpec& apply, Findings& findings) const;
+
+private:
+    /// A constraint or an index that the target's table has.
+    struct Held {
+        std::string name;
+        char kind = 0; ///< (c)heck, (f)oreign key, (u)nique or plain (i)ndex, or in upper case one with expressions.
+        std::set<std::string> columns;
+    };
+    using Clause = std::pair<std::string, std::string>; ///< The column that has it, if any, and its text.
+
+    void readColumns();
+    [[nodiscard]] const Term* columnNamed(const std::string& name) const;
+    [[nodiscard]] std::string sqlOf(const std::string& column) const;
+    [[nodiscard]] std::vector<Clause> clausesOf(sql::Clause::Kind kind) const;
+    [[nodiscard]] std::set<std::string> columnsIn(std::string_view text) const;
+    [[nodiscard]] bool holds(std::string_view kinds, const std::set<std::string>& columns) const;
+    [[nodiscard]] bool holdsName(const std::string& name) const;
+    [[nodiscard]] Term translated(std::string_view expression, bool inCheck = false) const;
+    [[nodiscard]] Piece constraint(const Clause& clause, const std::string& suffix, char kind,
+                                   const std::set<std::string>& columns) const;
+    [[nodiscard]] Piece indexPiece(const std::string& name, bool unique, const std::string& terms,
+                                   const std::string& where) const;
+    [[nodiscard]] std::string
+    keyDefinition(const Clause& clause,
+                  const std::function<const TableTranslator*(const std::string&)>& parentNamed) const;
+
+    Connection& m_connection;
+    const SchemaObject& m_table;
+    sql::TableDefinition m_definition;
+    std::string m_name; ///< At the target.
+    Relation m_relation;
+    bool m_created; ///< By an apply.
+    std::vector<Held> m_held;
+};
+
+} // namespace redoweave::postgres

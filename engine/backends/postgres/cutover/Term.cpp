@@ -1,0 +1,273 @@
+#include "engine/backends/postgres/cutover/Term.h"
+
+#include "engine/backends/postgres/Connection.h"
+#include "engine/backends/postgres/Notices.h"
+#include "engine/model/Decimal.h"
+#include "engine/model/TimeText.h"
+
+#include <fmt/format.h>
+
+namespace redoweave::postgres {
+namespace {
+
+using Sort = Term::Sort;
+
+constexpr std::string_view inUtc = " AT TIME ZONE 'UTC')";
+
+Term truth(const std::string& sql) {
+    return {"(" + sql + ")", Sort::Boolean};
+}
+
+/// The server would also read words such as "now", once and for all.
+Term timeFromText(const Term& term, Sort sort) {
+    const std::optional<Moment> moment = term.constant ? parseMoment(*term.constant) : std::nullopt;
+    if (!moment || moment->day.has_value() == (sort == Sort::Time)) {
+        refuseToTranslate(term.sql);
+    }
+    const bool date = sort == Sort::Date && moment->utc() % Moment::microsPerDay == 0;
+    const char* type = sort == Sort::Time             ? "time"
+                       : date                         ? "date"
+                       : sort == Sort::ZonedTimestamp ? "timestamptz"
+                                                      : "timestamp";
+    return {fmt::format("{}::{}", literal(pictured(*moment, sort == Sort::Time ? "hh:mm:ss" : "YYYY-MM-DD")), type),
+            sort};
+}
+
+/// No conversion depends on the session's time zone.
+Term asTime(const Term& term, Sort sort) {
+    if (!term.isTime()) {
+        return timeFromText(term, sort);
+    }
+    if (sort == Sort::ZonedTimestamp) {
+        const bool wasZoned = term.sort == Sort::Timestamp && term.sql.ends_with(inUtc);
+        return {wasZoned ? term.sql.substr(1, term.sql.size() - 1 - inUtc.size())
+                         : fmt::format("({}::timestamp{}", term.sql, inUtc),
+                sort};
+    }
+    const std::string plain = term.sort == Sort::ZonedTimestamp ? fmt::format("({}{}", term.sql, inUtc) : term.sql;
+    return {plain + (sort == Sort::Date        ? "::date"
+                     : sort == Sort::Time      ? "::time"
+                     : term.sort == Sort::Date ? "::timestamp"
+                                               : ""),
+            sort};
+}
+
+/// The sort in which two terms meet. A literal takes the other's, as under a column's affinity.
+Sort commonSort(const Term& left, const Term& right) {
+    if (left.sort == right.sort || left.sort == Sort::Null || right.sort == Sort::Null) {
+        return std::max(left.sort, right.sort);
+    }
+    if (left.isNumber() && right.isNumber()) {
+        return std::max(left.sort, right.sort);
+    }
+    if (left.isTime() && right.isTime() && left.sort != Sort::Time && right.sort != Sort::Time) {
+        return std::max(left.sort, right.sort);
+    }
+    if (left.constant.has_value() != right.constant.has_value()) {
+        return left.constant ? right.sort : left.sort;
+    }
+    if ((left.sort == Sort::Text && !right.text.empty()) || (right.sort == Sort::Text && !left.text.empty())) {
+        return Sort::Text;
+    }
+    refuseToTranslate(left.sql + " / " + right.sql);
+}
+
+} // namespace
+
+void refuseToTranslate(std::string_view what) {
+    throw Error(notices::notTranslatable(what));
+}
+
+Term::Sort sortOf(const std::string& type) {
+    static const std::map<std::string, Sort> sorts{{"boolean", Sort::Boolean},
+                                                   {"smallint", Sort::Integer},
+                                                   {"integer", Sort::Integer},
+                                                   {"bigint", Sort::Integer},
+                                                   {"numeric", Sort::Real},
+                                                   {"real", Sort::Real},
+                                                   {"double precision", Sort::Real},
+                                                   {"text", Sort::Text},
+                                                   {"character varying", Sort::Text},
+                                                   {"character", Sort::Text},
+                                                   {"bytea", Sort::Bytes},
+                                                   {"date", Sort::Date},
+                                                   {"time without time zone", Sort::Time},
+                                                   {"timestamp without time zone", Sort::Timestamp},
+                                                   {"timestamp with time zone", Sort::ZonedTimestamp},
+                                                   {"json", Sort::Json},
+                                                   {"jsonb", Sort::Json}};
+    const auto found = sorts.find(type);
+    return found != sorts.end() ? found->second : Sort::Other;
+}
+
+Term textTerm(const std::string& text) {
+    return {.sql = literal(text), .sort = Sort::Text, .constant = text};
+}
+
+std::string asCondition(const Term& term) {
+    if (term.sort == Sort::Integer && term.constant) {
+        return *term.constant == "0" ? "false" : "true";
+    }
+    return term.sort == Sort::Boolean || term.sort == Sort::Null ? term.sql : "(" + asNumber(term).sql + " <> 0)";
+}
+
+Term asNumber(const Term& term) {
+    if (term.sort == Sort::Boolean || term.sort == Sort::Null) {
+        return {term.sql + "::integer", Sort::Integer};
+    }
+    if (const auto number =
+            term.sort == Sort::Text && term.constant ? Decimal::of(Value::ofText(*term.constant)) : std::nullopt) {
+        const bool whole = number->text().find('.') == std::string::npos;
+        return {
+            .sql = "(" + number->text() + ")", .sort = whole ? Sort::Integer : Sort::Real, .constant = number->text()};
+    }
+    if (!term.isNumber()) {
+        refuseToTranslate(term.sql);
+    }
+    return term;
+}
+
+std::string asText(const Term& term) {
+    if (term.sort == Sort::Text || term.sort == Sort::Null || !term.text.empty()) {
+        return term.text.empty() ? term.sql : term.text;
+    }
+    // A date is the one time whose text does not depend on how the application has spelt it.
+    if (term.sort == Sort::Date) {
+        return "to_char(" + term.sql + ", 'YYYY-MM-DD')";
+    }
+    if (term.isTime() || term.sort == Sort::Bytes) {
+        refuseToTranslate(term.sql);
+    }
+    return (term.isNumber() ? asNumber(term).sql : term.sql) + "::text";
+}
+
+Term converted(const Term& term, Term::Sort sort) {
+    if (term.sort == sort || term.sort == Sort::Null) {
+        return term;
+    }
+    const Term like{.sort = sort};
+    if (sort == Sort::Boolean) {
+        return {asCondition(asNumber(term)), sort};
+    }
+    if (like.isNumber()) {
+        return asNumber(term);
+    }
+    if (like.isTime()) {
+        return asTime(term, sort);
+    }
+    if (sort == Sort::Text || sort == Sort::Bytes) {
+        return {sort == Sort::Text ? asText(term) : "convert_to(" + asText(term) + ", 'UTF8')", sort};
+    }
+    // The server reads a quoted literal as any type that is wanted.
+    if (term.constant) {
+        return {literal(*term.constant), sort};
+    }
+    return {sort == Sort::Json
+                ? asText(term) + "::jsonb"
+                : (term.sort == Sort::Bytes ? "encode(" + term.sql + ", 'hex')" : asText(term)) + "::uuid",
+            sort};
+}
+
+Term::Sort unify(std::vector<Term>& terms) {
+    Term common;
+    for (const Term& term : terms) {
+        const Sort sort = commonSort(common, term);
+        common = sort != common.sort || (common.constant && term.sort == sort) ? term : common;
+        common.sort = sort;
+    }
+    for (Term& term : terms) {
+        term = converted(term, common.sort);
+    }
+    return common.sort;
+}
+
+/// SQLite's NOCASE knows only the case of ASCII letters, as does lower() under the collation "C".
+std::string collationKey(const Term& term, Collation collation) {
+    return term.sort != Sort::Text || collation == Collation::Binary ? term.sql
+           : collation == Collation::NoCase                          ? "lower(" + term.sql + " COLLATE \"C\")"
+                                                                     : "rtrim(" + term.sql + ", ' ')";
+}
+
+Term comparison(const Term& left, const std::string& operation, const Term& right) {
+    const Collation collation = left.collation != Collation::Binary ? left.collation : right.collation;
+    // A native type holds no empty text, against which many checks guard.
+    if (right.constant == "" && !left.isNumber() && left.sort > Sort::Bytes &&
+        (operation == "<>" || operation == "=")) {
+        return comparison(left, operation == "=" ? "<>" : "=", left);
+    }
+    const bool isFlag =
+        left.sort == Sort::Boolean && right.sort == Sort::Integer && (right.constant == "0" || right.constant == "1");
+    const Sort sort = isFlag ? Sort::Boolean : commonSort(left, right);
+    const bool orders = sort == Sort::Text && operation != "<>" && operation.find_first_of("<>") == 0;
+    return truth(fmt::format("{}{} {} {}", collationKey(converted(left, sort), collation),
+                             orders ? " COLLATE \"C\"" : "", operation,
+                             collationKey(converted(right, sort), collation)));
+}
+
+/// In SQLite, a division by zero gives NULL.
+Term arithmetic(const Term& left, const std::string& operation, const Term& right) {
+    if (operation == "||") {
+        return {"(" + asText(left) + " || " + asText(right) + ")", Sort::Text};
+    }
+    const Term one = asNumber(left);
+    const Term other = asNumber(right);
+    const Sort sort = std::max(one.sort, other.sort);
+    if (sort == Sort::Real && operation.find_first_of("+-*/") != 0) {
+        refuseToTranslate(operation);
+    }
+    const bool mayBeZero = (operation == "/" || operation == "%") &&
+                           other.constant.value_or("0").find_first_of("123456789") == std::string::npos;
+    return {fmt::format("({} {} {})", one.sql, operation, mayBeZero ? "nullif(" + other.sql + ", 0)" : other.sql),
+            sort};
+}
+
+Term logical(const Term& left, const std::string& operation, const Term& right) {
+    const std::string one = asCondition(left);
+    const std::string other = asCondition(right);
+    if (one == "true" || other == "true") {
+        return {operation == "OR" ? "true" : one == "true" ? other : one, Sort::Boolean};
+    }
+    return truth(one + " " + operation + " " + other);
+}
+
+Term likeness(const Term& text, const Term& pattern, const Term& escape) {
+    const auto lowered = [](const Term& term) { return collationKey(converted(term, Sort::Text), Collation::NoCase); };
+    return truth(fmt::format("{} LIKE {} ESCAPE {}", lowered(text), lowered(pattern), asText(escape)));
+}
+
+Term globbing(const Term& text, const Term& pattern) {
+    if (!pattern.constant) {
+        refuseToTranslate("GLOB");
+    }
+    const std::string& glob = *pattern.constant;
+    std::string regex = "^";
+    for (std::size_t i = 0; i < glob.size(); ++i) {
+        if (const char c = glob[i]; c == '[') {
+            const std::size_t end = glob.find(']', i + (glob.substr(i).starts_with("[^") ? 3 : 2));
+            if (end == std::string::npos || glob.find_first_of("[\\", i + 1) < end) {
+                refuseToTranslate("GLOB");
+            }
+            regex += glob.substr(i, end + 1 - i);
+            i = end;
+        } else {
+            regex += c == '*'                                           ? ".*"
+                     : c == '?'                                         ? "."
+                     : std::ispunct(static_cast<unsigned char>(c)) != 0 ? std::string{'\\', c}
+                                                                        : std::string{c};
+        }
+    }
+    return truth(asText(text) + " COLLATE \"C\" ~ " + literal(regex + "$"));
+}
+
+Term cast(const Term& term, Affinity affinity) {
+    if (affinity == Affinity::Text || affinity == Affinity::Blob) {
+        return converted(term, affinity == Affinity::Text ? Sort::Text : Sort::Bytes);
+    }
+    const Term number = asNumber(term);
+    return affinity == Affinity::Real ? Term{number.sql + "::double precision", Sort::Real}
+           : affinity == Affinity::Integer && number.sort == Sort::Real
+               ? Term{"trunc(" + number.sql + ")::bigint", Sort::Integer}
+               : number;
+}
+
+} // namespace redoweave::postgres

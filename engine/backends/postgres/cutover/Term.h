@@ -1,0 +1,56 @@
+#pragma once
+
+#include "engine/model/Lcr.h"
+
+/// SQLite's expressions as PostgreSQL has to spell them. SQLite converts between types unasked and PostgreSQL does not,
+/// so each term knows its sort. These functions are pure. Where the two might disagree about a result, they throw
+/// notices::notTranslatable.
+namespace redoweave::postgres {
+
+struct Term {
+    enum class Sort { Null, Boolean, Integer, Real, Text, Bytes, Date, Time, Timestamp, ZonedTimestamp, Json, Other };
+
+    std::string sql; ///< Needs no parentheses around it.
+    Sort sort = Sort::Null;
+    Collation collation = Collation::Binary;
+    std::optional<std::string> constant; ///< The value of a literal string or number.
+    std::string text;                    ///< For a computed time, the SQL of the text that SQLite gives.
+    std::string name;                    ///< Of a column.
+
+    [[nodiscard]] bool isNumber() const { return sort >= Sort::Boolean && sort <= Sort::Real; }
+    [[nodiscard]] bool isTime() const { return sort >= Sort::Date && sort <= Sort::ZonedTimestamp; }
+};
+
+[[noreturn]] void refuseToTranslate(std::string_view what);
+
+/// `type` is as format_type() prints it.
+Term::Sort sortOf(const std::string& type);
+Term textTerm(const std::string& text);
+
+std::string asCondition(const Term& term);
+Term asNumber(const Term& term);
+std::string asText(const Term& term);
+/// The term as a column of this sort would store it.
+Term converted(const Term& term, Term::Sort sort);
+/// Converts terms that stand for one result, such as the branches of a CASE, to one sort. Returns that.
+Term::Sort unify(std::vector<Term>& terms);
+
+/// The term in a form whose equality is that of its collation.
+std::string collationKey(const Term& term, Collation collation);
+/// `operation` is PostgreSQL's, such as "<=" or "IS DISTINCT FROM".
+Term comparison(const Term& left, const std::string& operation, const Term& right);
+Term arithmetic(const Term& left, const std::string& operation, const Term& right);
+Term logical(const Term& left, const std::string& operation, const Term& right);
+Term likeness(const Term& text, const Term& pattern, const Term& escape);
+Term globbing(const Term& text, const Term& pattern);
+Term cast(const Term& term, Affinity affinity);
+
+struct Call {
+    std::string name; ///< In lower case.
+    std::vector<Term> arguments;
+    bool distinct = false;
+    bool inCheck = false; ///< An error then refuses a row just as a false result does.
+};
+Term called(Call call);
+
+} // namespace redoweave::postgres

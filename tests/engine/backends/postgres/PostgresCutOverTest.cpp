@@ -1,0 +1,256 @@
+// Cut-overs from SQLite. PostgresMoveTest has those between two servers.
+
+#include "engine/runtime/move/CutOver.h"
+#include "tests/engine/backends/postgres/Mixed.h"
+
+using namespace redoweave;
+using namespace redoweave::test;
+
+class PostgresCutOverTest : public QObject {
+    Q_OBJECT
+
+    Cluster m_cluster;
+
+    /// The code and the arguments of each finding that is no remark.
+    static QString prepare(Mixed& f) {
+        QStringList lines;
+        for (const Notice& finding :
+             cutOver(f.engine(), f.topology, {.apply = "q_apply", .prepare = true}, [](CutOverStep, const auto&) {
+             }).findings) {
+            if (finding.nature() != Nature::Remark) {
+                lines << QString::fromStdString(fmt::format("{} {}", finding.code, fmt::join(finding.arguments, "|")));
+            }
+        }
+        return lines.join('\n');
+    }
+
+    static bool takes(const Mixed& f, const std::string& node, const std::string& statement) {
+        try {
+            f.sql(node, statement);
+            return true;
+        } catch (const std::exception&) {
+            return false;
+        }
+    }
+
+private slots:
+    /// SQLite itself is the judge of each translation.
+    void viewsGiveWhatTheyGiveInSqlite() {
+        Mixed f(m_cluster, "a>q", "a", "q", R"(
+            CREATE TABLE t(id INTEGER PRIMARY KEY, n INT, r REAL, s TEXT, blind TEXT COLLATE NOCASE, flag BOOLEAN, day DATE, at DATETIME, doc JSON, b BLOB);
+            INSERT INTO t VALUES (1, 7, 2.5, 'Ab_c', 'FOX', 1, '2024-02-29', '2024-02-29 23:59:58', '{"a": {"b": ["x"]}}', x'00ff'),
+                (2, -7, -0.5, ' é%É ', 'fox', 0, '1999-12-31', '1970-01-01T00:00:01', '[]', x''), (3, 0, 0.25, '', 'Émile', NULL, NULL, NULL, NULL, NULL),
+                (4, NULL, NULL, NULL, NULL, 1, '2024-03-01', '2024-03-01 00:00:00', '{}', x'01');
+            CREATE TABLE "Odd One"(id INTEGER PRIMARY KEY, n INT, note TEXT); INSERT INTO "Odd One" VALUES (1, 7, 'x'), (2, 7, NULL), (5, 1, 'y'))");
+        const std::vector<std::string> expressions{"n / 2",
+                                                   "n % 3",
+                                                   "7 / n",
+                                                   "-n * 2 + 1",
+                                                   "abs(n)",
+                                                   "1 << 2 | n & 1",
+                                                   "0x10 + 1e0 > n",
+                                                   "r * 2 > .5",
+                                                   "CAST(r AS INTEGER)",
+                                                   "CAST(round(r) AS INT)",
+                                                   "flag + 1",
+                                                   "NOT flag",
+                                                   "flag = 1",
+                                                   "flag IS TRUE",
+                                                   "flag IN (0, 1)",
+                                                   "n AND flag OR id = 3",
+                                                   "NOT n = 7",
+                                                   "n IS NOT 7",
+                                                   "n NOTNULL",
+                                                   "n NOT BETWEEN 0 AND 7",
+                                                   "n NOT IN (7, 0)",
+                                                   "n = '7'",
+                                                   "s < 'a'",
+                                                   "s || n",
+                                                   "length(s)",
+                                                   "length(b)",
+                                                   "lower(s)",
+                                                   "upper(s)",
+                                                   "trim(s)",
+                                                   "rtrim(s, 'c')",
+                                                   "substr(s, 2, 2)",
+                                                   "replace(s, 'b', 'bb')",
+                                                   "instr(s, 'c')",
+                                                   "hex(b)",
+                                                   "b = x'00FF'",
+                                                   "s LIKE 'a%'",
+                                                   "s LIKE '%é_é%'",
+                                                   "s NOT LIKE '%!_%' ESCAPE '!'",
+                                                   "s GLOB '[A-Z]?_*'",
+                                                   "s GLOB 'a*'",
+                                                   "blind = 'Fox'",
+                                                   "blind = 'émile'",
+                                                   "blind IN ('fOX')",
+                                                   "s = 'AB_C' COLLATE NOCASE",
+                                                   "coalesce(n, flag, 9)",
+                                                   "ifnull(s, 'none')",
+                                                   "nullif(n, 7)",
+                                                   "iif(n, 'y', 'n')",
+                                                   "max(n, 1)",
+                                                   "CASE n WHEN 7 THEN 'seven' WHEN 0 THEN s END",
+                                                   "CASE WHEN r > 0 THEN 1 ELSE flag END",
+                                                   "typeof(n)",
+                                                   "day > '2000-01-01'",
+                                                   "at >= day",
+                                                   "day <> ''",
+                                                   "date(at) = day",
+                                                   "strftime('%Y/%m', day)",
+                                                   "strftime('%s', at) + 0",
+                                                   "date(at, '+1 day') || ''",
+                                                   "datetime(at, 'start of month') || ''",
+                                                   "at < datetime('now')",
+                                                   "CAST(julianday(day) AS INT)",
+                                                   "json_extract(doc, '$.a.b[0]')",
+                                                   "(SELECT count(*) FROM [Odd One] o WHERE o.n = t.n)",
+                                                   "id IN (SELECT id FROM `odd one`)",
+                                                   "NOT EXISTS (SELECT 1 FROM \"Odd One\" WHERE id = t.id)"};
+        std::vector<std::string> queries = mapEach(expressions, [](const std::string& each) {
+            return "SELECT id, (" + each + ") || '' AS v FROM t ORDER BY id";
+        });
+        appendAll(queries, {"SELECT n FROM t ORDER BY n", "SELECT n AS m FROM t ORDER BY m DESC LIMIT 2 OFFSET 1",
+                            "SELECT * FROM \"Odd One\" a JOIN \"Odd One\" b USING (n) ORDER BY 1, 4",
+                            "SELECT t.id, o.* FROM t LEFT OUTER JOIN \"Odd One\" AS o ON o.id = t.id, (SELECT 1 AS "
+                            "one) WHERE one ORDER BY t.id",
+                            "SELECT n, count(*), sum(id) / 2 half, max(note), group_concat(DISTINCT n) FROM \"Odd "
+                            "One\" GROUP BY n HAVING half > 0 ORDER BY 1",
+                            "SELECT DISTINCT n FROM \"Odd One\" UNION SELECT id FROM t INTERSECT SELECT 1 ORDER BY n",
+                            "SELECT v FROM v0 WHERE id = 1"});
+        for (std::size_t i = 0; i < queries.size(); ++i) {
+            f.sql("a", fmt::format("CREATE VIEW v{} AS {}", i, queries[i]));
+        }
+        f.start();
+        QCOMPARE(prepare(f), "");
+        for (std::size_t i = 0; i < queries.size(); ++i) {
+            const std::string query = fmt::format("SELECT * FROM v{}", i);
+            QVERIFY2(f.rows("q", query) == f.rows("a", query),
+                     qPrintable(queries[i].c_str() + (": " + f.rows("q", query) + " against " + f.rows("a", query))));
+        }
+    }
+
+    void constraintsRefuseWhatTheyRefuseInSqlite() {
+        Mixed f(m_cluster, "a>q", "a", "q", R"(
+            CREATE TABLE team(id INTEGER PRIMARY KEY, code TEXT, UNIQUE (code COLLATE NOCASE));
+            CREATE TABLE player(id INTEGER PRIMARY KEY, team INT REFERENCES Team ON DELETE CASCADE, name TEXT COLLATE NOCASE, email TEXT CHECK (email LIKE '%@%'),
+                seat INT CHECK (seat > 0) CHECK (seat < 50), gone BOOLEAN DEFAULT FALSE, doc TEXT CHECK (json_valid(doc)), twice INT AS (seat * 2), CONSTRAINT named CHECK (name <> "x"));
+            CREATE UNIQUE INDEX by_name ON player(name); CREATE UNIQUE INDEX seated ON player(seat) WHERE NOT gone; CREATE UNIQUE INDEX by_email ON player(lower(email));
+            CREATE INDEX by_twice ON player(twice DESC);
+            INSERT INTO team VALUES (1, 'Red'); INSERT INTO player(team, name, email, seat) VALUES (1, 'Émile', 'A@b', 1))");
+        f.start();
+        QCOMPARE(prepare(f), "");
+        f.stop();
+        for (const char* row :
+             {"team(code) VALUES ('RED')", "team(code) VALUES ('Blue')", "player(name) VALUES ('ÉMILE')",
+              "player(name) VALUES ('émile')", "player(name) VALUES ('X')", "player(email) VALUES ('a@B')",
+              "player(email) VALUES ('nobody')", "player(seat) VALUES (1)", "player(seat, gone) VALUES (1, TRUE)",
+              "player(seat) VALUES (0)", "player(seat) VALUES (50)", "player(team) VALUES (9)",
+              "player(doc) VALUES ('{')", "player(doc) VALUES ('{}')"}) {
+            const std::string insert = std::string("INSERT INTO ") + row;
+            const std::string valid = insert.find("doc") == std::string::npos ? "PRAGMA foreign_keys = ON; " : "";
+            QVERIFY2(takes(f, "q", insert) == takes(f, "a", valid + insert), row);
+        }
+        QCOMPARE(f.rows("q", "SELECT twice, to_regclass('by_twice') FROM player WHERE id = 1"), "2,by_twice");
+        QCOMPARE(f.rows("q", "DELETE FROM team; SELECT count(*) FROM player WHERE id = 1"), "0");
+    }
+
+    void defaultsKeepTheirMeaningInAnyTimeZone() {
+        Mixed f(
+            m_cluster, "a>q", "a", "q",
+            R"(CREATE TABLE t(id INTEGER PRIMARY KEY, made DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP, zoned TIMESTAMP DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ', 'now')),
+            words TEXT DEFAULT (datetime('now')), day DATE DEFAULT CURRENT_DATE, epoch INT DEFAULT (strftime('%s', 'now')), token TEXT DEFAULT (lower(hex(randomblob(16)))),
+            key UUID DEFAULT (randomblob(16)), doc JSON DEFAULT '{}', sum INT DEFAULT (1 + 2), word TEXT DEFAULT draft); INSERT INTO t DEFAULT VALUES)");
+        f.start();
+        QCOMPARE(prepare(f), "");
+        QCOMPARE(
+            f.rows(
+                "q",
+                R"(SET TimeZone = 'Pacific/Kiritimati'; INSERT INTO t DEFAULT VALUES RETURNING id, made = now() AT TIME ZONE 'UTC', zoned = now(),
+            words::timestamp = date_trunc('second', made), day = made::date, epoch = floor(extract(epoch FROM now())), length(token), pg_typeof(key), doc, sum, word)"),
+            "2,t,t,t,t,t,32,uuid,{},3,draft");
+    }
+
+    void theRestIsListedUntilTheTargetHasItsOwn() {
+        Mixed f(
+            m_cluster, "a>q", "a", "q",
+            R"(CREATE TABLE t(id INTEGER PRIMARY KEY, v TEXT CHECK (soundex(v) <> 'x'), w UNIQUE ON CONFLICT REPLACE);
+            CREATE VIEW deep AS WITH c AS (SELECT 1) SELECT * FROM c; CREATE VIEW above AS SELECT * FROM deep; CREATE VIRTUAL TABLE found USING fts5(v);
+            CREATE TRIGGER stamp AFTER INSERT ON t BEGIN SELECT 1; END)");
+        f.start();
+        QCOMPARE(prepare(f), "object_not_translated CONSTRAINT t t_v_check|soundex()\nobject_refused TABLE t|ON "
+                             "CONFLICT REPLACE\nobject_not_translated VIEW deep|WITH\n"
+                             "object_not_translated VIEW above|deep\nobject_not_carried VIRTUAL TABLE "
+                             "found\nobject_not_carried TRIGGER stamp");
+        f.sql(
+            "q",
+            R"(ALTER TABLE t ADD CONSTRAINT t_v_check CHECK (true); CREATE VIEW deep AS SELECT 1 AS one; CREATE TABLE found(v text);
+            CREATE TRIGGER stamp BEFORE UPDATE ON t FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger())");
+        QCOMPARE(prepare(f), "object_refused TABLE t|ON CONFLICT REPLACE");
+        QCOMPARE(f.rows("q", "TABLE above"), "1");
+    }
+
+    void rowsThatBreakAConstraintAreNamedWheneverTheyCome() {
+        Mixed f(
+            m_cluster, "a>q", "a", "q",
+            R"(CREATE TABLE shelf(id INTEGER PRIMARY KEY); CREATE TABLE book(id INTEGER PRIMARY KEY, shelf INT REFERENCES shelf, pages INT CHECK (pages > 0));
+            INSERT INTO shelf VALUES (1); PRAGMA ignore_check_constraints = ON; INSERT INTO book VALUES (1, 1, 1), (2, 99, 1), (3, NULL, 0))");
+        f.start();
+        QCOMPARE(prepare(f), "check_violated book|CHECK (pages > 0)|1|(id = 3, \"pages\" = 0)\nrows_orphaned "
+                             "book|shelf|1|(id = 2, shelf = 99)");
+        f.sql("a", "DELETE FROM book WHERE id > 1");
+        QCOMPARE(prepare(f), "");
+        QCOMPARE(f.rows("q", "SELECT contype, convalidated FROM pg_constraint WHERE conname LIKE 'book%' AND contype "
+                             "IN ('c', 'f') ORDER BY 1"),
+                 "c,t f,t");
+        f.sql("a", "DELETE FROM shelf");
+        QCOMPARE(prepare(f), "rows_orphaned book|shelf|1|(id = 1, shelf = 1)");
+    }
+
+    void whatTheOriginDropsAfterThePreparationGoes() {
+        Mixed f(m_cluster, "a>q", "a", "q",
+                "CREATE TABLE t(id INTEGER PRIMARY KEY, n INT CHECK (n > 0)); CREATE VIEW v AS SELECT 1; CREATE VIEW w "
+                "AS SELECT 1 AS x");
+        f.start();
+        QCOMPARE(prepare(f), "");
+        f.sql("a", R"(DROP VIEW v; DROP VIEW w; CREATE VIEW w AS SELECT 2 AS y;
+            BEGIN; CREATE TABLE new_t(id INTEGER PRIMARY KEY, n INT); DROP TABLE t; ALTER TABLE new_t RENAME TO t; COMMIT)");
+        QCOMPARE(prepare(f), "");
+        QCOMPARE(f.rows("q", "INSERT INTO t VALUES (1, 0) RETURNING to_regclass('v'), (SELECT y FROM w)"), "NULL,2");
+    }
+
+    void theApplicationsOwnTablesGetOnlyWhatTheyLack() {
+        Mixed f(
+            m_cluster, "a>q", "a", "q",
+            R"(CREATE TABLE TaskList(Id INTEGER PRIMARY KEY AUTOINCREMENT, Title TEXT UNIQUE, Size INT CHECK (Size > 0), Parent INT REFERENCES TaskList, State TEXT DEFAULT 'new');
+            CREATE VIEW OpenTasks AS SELECT Title FROM TaskList; INSERT INTO TaskList(Id, Title) VALUES (1, 'one'), (40, 'gone'); DELETE FROM TaskList WHERE Id = 40)");
+        f.sql("q",
+              "CREATE SEQUENCE loose; CREATE TABLE TaskList(Id int PRIMARY KEY DEFAULT nextval('loose'), Title "
+              "varchar(9) CONSTRAINT own UNIQUE, Size int CONSTRAINT big CHECK (Size > 5), Parent int, State text)");
+        f.start();
+        QCOMPARE(prepare(f), "");
+        QCOMPARE(f.rows("q", "SELECT conname FROM pg_constraint WHERE conrelid = 'tasklist'::regclass AND contype <> "
+                             "'n' ORDER BY 1"),
+                 "big own tasklist_parent_fkey tasklist_pkey");
+        QCOMPARE(f.rows("q", "INSERT INTO TaskList DEFAULT VALUES RETURNING Id, State, (SELECT Title FROM OpenTasks)"),
+                 "41,new,one");
+    }
+
+    void sequencesGoPastEveryOriginAndNeverBack() {
+        Mixed f(m_cluster, "p>q a>q", "p a", "q", "");
+        f.sql(
+            "p",
+            R"(CREATE TABLE t(id serial PRIMARY KEY, down int GENERATED ALWAYS AS IDENTITY (INCREMENT -1)); CREATE SEQUENCE tickets;
+            INSERT INTO t SELECT FROM generate_series(1, 5); DELETE FROM t WHERE id > 2; SELECT setval('tickets', 70))");
+        f.sql("a", "CREATE TABLE u(id INTEGER PRIMARY KEY); INSERT INTO u VALUES (41)");
+        f.start();
+        QCOMPARE(prepare(f), "");
+        QCOMPARE(f.rows("q", "INSERT INTO t DEFAULT VALUES RETURNING *, nextval('tickets')"), "6,-6,71");
+        QCOMPARE(prepare(f), "rows_extra t|1|(id = 6)");
+        QCOMPARE(f.rows("q", "INSERT INTO u DEFAULT VALUES RETURNING id, nextval('tickets')"), "42,72");
+    }
+};
+
+REDOWEAVE_SUITE(PostgresCutOverTest)
+#include "PostgresCutOverTest.moc"
