@@ -51,7 +51,7 @@ set(CPACK_DEBIAN_CLI_PACKAGE_NAME redoweave-cli)
 set(CPACK_DEBIAN_CLI_DESCRIPTION "${about}This package has the command line, the service and the manual.")
 set(CPACK_DEBIAN_CLI_PACKAGE_DEPENDS tzdata) # The time zones of schedules.
 set(CPACK_DEBIAN_CLI_PACKAGE_RECOMMENDS ca-certificates)
-set(CPACK_DEBIAN_CLI_PACKAGE_SUGGESTS "bash-completion, nats-server, sqlite3")
+set(CPACK_DEBIAN_CLI_PACKAGE_SUGGESTS "bash-completion, nats-server, postgresql-client, sqlite3")
 # Version 0.1.0 of the package redoweave holds these files too.
 set(CPACK_DEBIAN_CLI_PACKAGE_BREAKS "redoweave (<< 0.1.0-1)")
 set(CPACK_DEBIAN_CLI_PACKAGE_REPLACES ${CPACK_DEBIAN_CLI_PACKAGE_BREAKS})
