@@ -1209,7 +1209,7 @@
     </message>
     <message>
         <source>It waits for the first copy from &quot;%1&quot;, which shares rows with this origin.</source>
-        <translation>它在等待来自“%1”的首次复制，该节点与此起源有共同的行。</translation>
+        <translation>它在等待来自“%1”的首次拷贝，该节点与此起源有共同的行。</translation>
     </message>
     <message>
         <source>If the way from there is switched off or has failed, let it run.</source>
@@ -1922,14 +1922,6 @@
     <message>
         <source>Choose another database for one of them.</source>
         <translation>请为其中一个另选数据库。</translation>
-    </message>
-    <message>
-        <source>Apply &quot;%1&quot; writes to a database whose counters follow by themselves.</source>
-        <translation>应用“%1”所写入的数据库，其计数器会自行跟进。</translation>
-    </message>
-    <message>
-        <source>A cut-over is for a target with sequences.</source>
-        <translation>切换仅适用于带序列的目标。</translation>
     </message>
     <message>
         <source>No node is on site &quot;%1&quot;.</source>
@@ -3264,12 +3256,328 @@
         <translation>在表“%1”中，%2 的行在列“%3”中的值是数字 %4，而类型 %5 需要知道它的单位。</translation>
     </message>
     <message>
-        <source>Give the apply %6, or milliseconds or microseconds in place of seconds. Then retry the error.</source>
-        <translation>请为此应用加上 %6（也可把 seconds 换成 milliseconds 或 microseconds），然后重试该错误。</translation>
-    </message>
-    <message>
         <source>Change the column&apos;s type at the target or edit the value, then retry the error. A server may round a value if column_types has &quot;rounded&quot; after its type.</source>
         <translation>请更改目标端该列的类型或编辑该值，然后重试该错误。如果在 column_types 中的类型后加上“rounded”，服务器可以对值进行舍入。</translation>
+    </message>
+    <message>
+        <source>No capture leads to apply &quot;%1&quot;, so there is nothing to cut over from.</source>
+        <translation>没有任何捕获通向应用“%1”，因此无从割接。</translation>
+    </message>
+    <message>
+        <source>Changes are held up at %1.</source>
+        <translation>变更受阻于 %1。</translation>
+    </message>
+    <message>
+        <source>Switch on or mend what stands in their way.</source>
+        <translation>请打开或修复途中受阻的环节。</translation>
+    </message>
+    <message>
+        <source>After %1 s, changes are still on their way at %2.</source>
+        <translation>%1 秒后，%2 处仍有变更在途中。</translation>
+    </message>
+    <message>
+        <source>The first copy to %1 has not ended.</source>
+        <translation>向 %1 的首次拷贝尚未结束。</translation>
+    </message>
+    <message>
+        <source>Let it end, and try again.</source>
+        <translation>请等它结束后再试。</translation>
+    </message>
+    <message>
+        <source>Transactions in the error queue of %1: %2.</source>
+        <translation>%1 的错误队列中有 %2 个事务。</translation>
+    </message>
+    <message>
+        <source>Retry or delete them.</source>
+        <translation>请重试或删除它们。</translation>
+    </message>
+    <message>
+        <source>%1 is still being written to.</source>
+        <translation>%1 仍有写入。</translation>
+    </message>
+    <message>
+        <source>Stop the application, and cut over again.</source>
+        <translation>请停止应用程序，然后重新割接。</translation>
+    </message>
+    <message>
+        <source>%1 is still being written to: %2 has a transaction open.</source>
+        <translation>%1 仍有写入：%2 有未结束的事务。</translation>
+    </message>
+    <message>
+        <source>%1 is still being written to, so stop the application before you cut over.</source>
+        <translation>%1 仍有写入，割接前请先停止应用程序。</translation>
+    </message>
+    <message>
+        <source>The database of %1 is at another site, so its schema has not been carried over.</source>
+        <translation>%1 的数据库位于其他站点，因此其模式未被迁移。</translation>
+    </message>
+    <message>
+        <source>The rules leave out &quot;%1&quot;, and the target has nothing of that name.</source>
+        <translation>规则排除了“%1”，而目标中没有同名对象。</translation>
+    </message>
+    <message>
+        <source>The rules change the name or the columns of table &quot;%1&quot;, so its foreign keys, triggers and grants have not been carried over.</source>
+        <translation>规则改变了表“%1”的名称或列，因此其外键、触发器和授权未被迁移。</translation>
+    </message>
+    <message>
+        <source>Rows that table &quot;%1&quot; lacks: %2, such as %3.</source>
+        <translation>表“%1”缺少 %2 行，例如 %3。</translation>
+    </message>
+    <message>
+        <source>Compare the target, and repair it.</source>
+        <translation>请比较并修复目标。</translation>
+    </message>
+    <message>
+        <source>Rows of table &quot;%1&quot; that the origin does not have: %2, such as %3.</source>
+        <translation>表“%1”有 %2 行是起源所没有的，例如 %3。</translation>
+    </message>
+    <message>
+        <source>Rows of table &quot;%1&quot; that differ from the origin&apos;s: %2, such as %3.</source>
+        <translation>表“%1”有 %2 行与起源不同，例如 %3。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; could not be compared, since a copy or a change of it was on its way.</source>
+        <translation>表“%1”的拷贝或变更尚在途中，因此无法比较。</translation>
+    </message>
+    <message>
+        <source>Try again.</source>
+        <translation>请重试。</translation>
+    </message>
+    <message>
+        <source>Rows of table &quot;%1&quot; that refer to no row of &quot;%2&quot;: %3, such as %4.</source>
+        <translation>表“%1”有 %3 行引用了“%2”中不存在的行，例如 %4。</translation>
+    </message>
+    <message>
+        <source>Mend or delete them at the origin.</source>
+        <translation>请在起源处修正或删除它们。</translation>
+    </message>
+    <message>
+        <source>%1 cannot be carried over.</source>
+        <translation>无法迁移 %1。</translation>
+    </message>
+    <message>
+        <source>Write its equivalent at the target under the same name, or do without it.</source>
+        <translation>请在目标中以相同名称创建等价对象，或者不再使用它。</translation>
+    </message>
+    <message>
+        <source>%1 cannot be carried over: %2.</source>
+        <translation>无法迁移 %1：%2。</translation>
+    </message>
+    <message>
+        <source>The way to apply &quot;%1&quot; cannot be turned round.</source>
+        <translation>通向应用“%1”的路径无法反转。</translation>
+    </message>
+    <message>
+        <source>It must be the only way there, on one machine and outside any group, from a node with no apply to a node with no capture.</source>
+        <translation>它必须是唯一的路径，位于同一台机器且不属于任何组；起点节点不能有应用，终点节点不能有捕获。</translation>
+    </message>
+    <message>
+        <source>The rules on the way to apply &quot;%1&quot; change or choose rows, so the way cannot be turned round.</source>
+        <translation>通向应用“%1”的路径上有规则修改或筛选行，因此该路径无法反转。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; has column &quot;%2&quot; only at the target, so the old database cannot follow it.</source>
+        <translation>表“%1”的列“%2”只存在于目标中，因此旧数据库无法跟随。</translation>
+    </message>
+    <message>
+        <source>Add the column to the old database.</source>
+        <translation>请在旧数据库中添加该列。</translation>
+    </message>
+    <message>
+        <source>The old database keeps column &quot;%2&quot; of table &quot;%1&quot; as a number, and the way back needs its unit.</source>
+        <translation>旧数据库以数字保存表“%1”的列“%2”，回退路径需要知道其单位。</translation>
+    </message>
+    <message>
+        <source>This topology is more than one database that follows another, so it cannot be ended as a move.</source>
+        <translation>此拓扑不只是一个数据库跟随另一个数据库，因此不能作为迁移来结束。</translation>
+    </message>
+    <message>
+        <source>Retire its nodes one by one.</source>
+        <translation>请逐个退役其节点。</translation>
+    </message>
+    <message>
+        <source>The _redoweave tables of %1 cannot be removed, since another topology uses them.</source>
+        <translation>另一个拓扑正在使用 %1 的 _redoweave 表，因此无法删除它们。</translation>
+    </message>
+    <message>
+        <source>%1 exists, and is not a move between these two databases.</source>
+        <translation>%1 已存在，且不是这两个数据库之间的迁移。</translation>
+    </message>
+    <message>
+        <source>Choose another file.</source>
+        <translation>请选择其他文件。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; had rows before its first copy, and one differs from the origin&apos;s row with %2.</source>
+        <translation>表“%1”在首次拷贝前已有数据，其中一行与起源中 %2 的行不同。</translation>
+    </message>
+    <message>
+        <source>To replace all such rows, as those that a framework&apos;s migrations have left, give the apply instantiate = &quot;replace&quot; and ask for a new copy. Or mend the row, and retry the error.</source>
+        <translation>若要替换所有这类行（例如框架的迁移脚本留下的行），请为该应用设置 instantiate = &quot;replace&quot; 并请求重新拷贝。也可以修正该行后重试此错误。</translation>
+    </message>
+    <message>
+        <source>A type, the key or an index of table &quot;%1&quot; has been changed to take the row with %2.</source>
+        <translation>为容纳 %2 的行，已更改表“%1”的某个类型、键或索引。</translation>
+    </message>
+    <message>
+        <source>To keep a column&apos;s type, choose it in column_types.</source>
+        <translation>若要保持列的类型不变，请在 column_types 中指定。</translation>
+    </message>
+    <message>
+        <source>The schema cannot be carried over without pg_dump of version %1 or later.</source>
+        <translation>迁移模式需要 %1 或更高版本的 pg_dump。</translation>
+    </message>
+    <message>
+        <source>Install postgresql-client-%1, or put such a pg_dump on the PATH.</source>
+        <translation>请安装 postgresql-client-%1，或把这样的 pg_dump 加入 PATH。</translation>
+    </message>
+    <message>
+        <source>pg_dump could not read the schema of %1: %2.</source>
+        <translation>pg_dump 无法读取 %1 的模式：%2。</translation>
+    </message>
+    <message>
+        <source>Role &quot;%1&quot; does not exist at the target, so what it owns or may use has not been given to it.</source>
+        <translation>目标中不存在角色“%1”，因此未能授予它所有权和使用权。</translation>
+    </message>
+    <message>
+        <source>Create the role there.</source>
+        <translation>请在目标中创建该角色。</translation>
+    </message>
+    <message>
+        <source>%1 is not defined at the target as it is at the origin.</source>
+        <translation>%1 在目标中的定义与起源不同。</translation>
+    </message>
+    <message>
+        <source>Compare what pg_dump --schema-only prints for both.</source>
+        <translation>请比较两边 pg_dump --schema-only 的输出。</translation>
+    </message>
+    <message>
+        <source>%1 is gone at the origin, and is still at the target.</source>
+        <translation>%1 在起源中已不存在，但仍留在目标中。</translation>
+    </message>
+    <message>
+        <source>Drop it there.</source>
+        <translation>请在目标中删除它。</translation>
+    </message>
+    <message>
+        <source>%1 has other contents at the target, which have been left as they are.</source>
+        <translation>%1 在目标中的内容不同，已保持原样。</translation>
+    </message>
+    <message>
+        <source>Remove them there.</source>
+        <translation>请在目标中删除这些内容。</translation>
+    </message>
+    <message>
+        <source>There is no sure translation of %1 into PostgreSQL.</source>
+        <translation>%1 没有可靠的 PostgreSQL 写法。</translation>
+    </message>
+    <message>
+        <source>%1 cannot be carried over, since there is no sure translation of %2 in it.</source>
+        <translation>无法迁移 %1，因为其中的 %2 没有可靠的对应写法。</translation>
+    </message>
+    <message>
+        <source>Rows of table &quot;%1&quot; that do not meet %2 at the target: %3, such as %4.</source>
+        <translation>表“%1”有 %3 行在目标中不满足 %2，例如 %4。</translation>
+    </message>
+    <message>
+        <source>Mend them at the origin.</source>
+        <translation>请在起源处修正它们。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%2&quot; of table &quot;%1&quot; is declared %3, and has the type %4 at the target.</source>
+        <translation>表“%1”的列“%2”声明为 %3，而在目标中的类型为 %4。</translation>
+    </message>
+    <message>
+        <source>To choose another type, use column_types.</source>
+        <translation>若要选择其他类型，请使用 column_types。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%2&quot; of table &quot;%1&quot; ignores case at the origin. At the target only its unique indexes do.</source>
+        <translation>表“%1”的列“%2”在起源中不区分大小写；在目标中只有其唯一索引不区分。</translation>
+    </message>
+    <message>
+        <source>Queries that rely on it need lower() or ILIKE.</source>
+        <translation>依赖这一点的查询需要使用 lower() 或 ILIKE。</translation>
+    </message>
+    <message>
+        <source>Text sorts by %1 at the origin, and by %2 at the target.</source>
+        <translation>文本在起源中按 %1 排序，在目标中按 %2 排序。</translation>
+    </message>
+    <message>
+        <source>Give the apply %3, with seconds, milliseconds or microseconds for UNIT.</source>
+        <translation>请为该应用添加 %3，其中 UNIT 为 seconds、milliseconds 或 microseconds。</translation>
+    </message>
+    <message>
+        <source>There has been no cut-over to %1, so an application may not be able to run on it.</source>
+        <translation>尚未割接到 %1，应用程序可能无法在其上运行。</translation>
+    </message>
+    <message>
+        <source>Cut over first.</source>
+        <translation>请先割接。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is neither a file nor a server&apos;s address.</source>
+        <translation>“%1”既不是文件，也不是服务器地址。</translation>
+    </message>
+    <message>
+        <source>Write dbname=%1 for a database on a server, or ./%1 for a new file.</source>
+        <translation>服务器上的数据库请写 dbname=%1，新文件请写 ./%1。</translation>
+    </message>
+    <message>
+        <source>Role %1 lacks %2. Before PostgreSQL 15, that switches off triggers and foreign keys in all its sessions, so it must be a role that no application uses.</source>
+        <translation>角色 %1 缺少 %2。在 PostgreSQL 15 之前，该设置会在此角色的所有会话中关闭触发器和外键，因此必须使用没有任何应用程序在用的角色。</translation>
+    </message>
+    <message>
+        <source>Give the apply %6, with seconds, milliseconds or microseconds for UNIT. Then retry the error.</source>
+        <translation>请为该应用添加 %6，其中 UNIT 为 seconds、milliseconds 或 microseconds，然后重试此错误。</translation>
+    </message>
+    <message>
+        <source>On PostgreSQL, Django expects column &quot;%2&quot; of table &quot;%1&quot; to have the type %3.</source>
+        <translation>在 PostgreSQL 上，Django 要求表“%1”的列“%2”为 %3 类型。</translation>
+    </message>
+    <message>
+        <source>Move into a database on which migrate has been run, or choose the type in column_types.</source>
+        <translation>请迁移到已运行过 migrate 的数据库，或在 column_types 中指定类型。</translation>
+    </message>
+    <message>
+        <source>The rows of table &quot;%1&quot; are in schema public, and the search path finds the one in schema &quot;%2&quot; first.</source>
+        <translation>表“%1”的行位于模式 public 中，但搜索路径会先找到模式“%2”中的同名表。</translation>
+    </message>
+    <message>
+        <source>Give the apply a rule with rename_schema, and ask for a copy. Or drop the table that is in the way.</source>
+        <translation>请为该应用添加带 rename_schema 的规则并请求拷贝，或删除造成遮蔽的表。</translation>
+    </message>
+    <message>
+        <source>Sequence %1 belongs to no column and to no origin, so the value that it should go on from is not known.</source>
+        <translation>序列 %1 不属于任何列或任何起源，因此不知道它应从哪个值继续。</translation>
+    </message>
+    <message>
+        <source>Give it one with setval(), or tie it to a column with ALTER SEQUENCE … OWNED BY.</source>
+        <translation>请用 setval() 为它设值，或用 ALTER SEQUENCE … OWNED BY 把它关联到某一列。</translation>
+    </message>
+    <message>
+        <source>This holds for %1 at the target, and not at the origin: %2.</source>
+        <translation>%1 在目标中有以下设置，而起源中没有：%2。</translation>
+    </message>
+    <message>
+        <source>Undo it at the target.</source>
+        <translation>请在目标中撤销它。</translation>
+    </message>
+    <message>
+        <source>The origin&apos;s encoding is %1, and the target&apos;s %2 does not take the same text.</source>
+        <translation>起源的编码是 %1，而目标的 %2 无法容纳相同的文本。</translation>
+    </message>
+    <message>
+        <source>Move into a database with the encoding UTF8.</source>
+        <translation>请迁移到编码为 UTF8 的数据库。</translation>
+    </message>
+    <message>
+        <source>Sequence %1 has no value left after %2.</source>
+        <translation>序列 %1 在 %2 之后已无可用的值。</translation>
+    </message>
+    <message>
+        <source>Give it and its column a wider type.</source>
+        <translation>请为它及其列改用更宽的类型。</translation>
     </message>
 </context>
 <context>
@@ -5395,10 +5703,6 @@
         <translation>割接…</translation>
     </message>
     <message>
-        <source>Waits until all has arrived, and brings this database&apos;s sequences up to date.</source>
-        <translation>等待全部变更到达，然后更新此数据库的序列。</translation>
-    </message>
-    <message>
         <source>This machine</source>
         <translation>本机</translation>
     </message>
@@ -5841,6 +6145,22 @@
     <message>
         <source>The sites that may command the others, read their rows and deploy.</source>
         <translation>可以向其他站点下达命令、读取其行并部署的站点。</translation>
+    </message>
+    <message>
+        <source>Move a database</source>
+        <translation>迁移数据库</translation>
+    </message>
+    <message>
+        <source>A running application&apos;s data goes to another database, with a checklist up to the cut-over.</source>
+        <translation>把运行中的应用程序的数据迁往另一个数据库，并以清单跟踪直至割接。</translation>
+    </message>
+    <message>
+        <source>Makes this database fit for the application to run on, and lists what is not.</source>
+        <translation>使应用程序能够在此数据库上运行，并列出尚不满足之处。</translation>
+    </message>
+    <message>
+        <source>Move to %1</source>
+        <translation>迁移到 %1</translation>
     </message>
 </context>
 <context>
@@ -6530,48 +6850,132 @@
 <context>
     <name>redoweave::ui::CutOverForm</name>
     <message>
-        <source>Sequences</source>
-        <translation>序列</translation>
-    </message>
-    <message>
-        <source>Sequence</source>
-        <translation>序列</translation>
-    </message>
-    <message>
-        <source>Last value</source>
-        <translation>最后的值</translation>
-    </message>
-    <message>
         <source>Cut over</source>
         <translation>割接</translation>
-    </message>
-    <message>
-        <source>The sequences that were moved on appear here.</source>
-        <translation>已推进的序列会显示在这里。</translation>
     </message>
     <message>
         <source>Cut over to %1</source>
         <translation>割接到 %1</translation>
     </message>
     <message>
-        <source>First stop the programs that write to the old database. This then waits until every change has arrived, and moves the sequences here past those of the origins. None goes back, and replication goes on.</source>
-        <translation>请先停止写入旧数据库的程序。随后会等待所有变更到达，并把这里的序列推进到各起源的序列之后。序列不会后退，复制继续进行。</translation>
-    </message>
-    <message>
         <source>Working…</source>
         <translation>正在处理…</translation>
     </message>
     <message>
-        <source>Changes are held up at %1, so nothing was done. Let them pass, and try again.</source>
-        <translation>变更在 %1 处受阻，因此未做任何操作。请放行后重试。</translation>
+        <source>Findings</source>
+        <translation>发现的问题</translation>
     </message>
     <message>
-        <source>Caught up, and the sequences are up to date.</source>
-        <translation>已追平，序列已更新。</translation>
+        <source>Accept all that is found, and go on</source>
+        <translation>接受所有发现的问题并继续</translation>
     </message>
     <message>
-        <source>The sequences are up to date. No engine is running, so rows may still be on their way.</source>
-        <translation>序列已更新。引擎未在运行，可能仍有行尚未到达。</translation>
+        <source>Keep a way back: the old database then follows the new one</source>
+        <translation>保留回退路径：此后旧数据库跟随新数据库</translation>
+    </message>
+    <message>
+        <source>What cannot be carried over, or is found wrong, appears here.</source>
+        <translation>无法迁移或发现有误的内容将显示在此处。</translation>
+    </message>
+    <message>
+        <source>Finish the move…</source>
+        <translation>结束迁移…</translation>
+    </message>
+    <message>
+        <source>Prepare</source>
+        <translation>准备</translation>
+    </message>
+    <message>
+        <source>Prepare while the application still runs: that completes the schema, compares the rows and checks the foreign keys. Then stop the application and cut over, which is quick, and start it here.</source>
+        <translation>请在应用程序仍在运行时进行准备：补全模式、比较各行并检查外键。然后停止应用程序并割接（很快即可完成），再在此数据库上启动它。</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Apply or undo your other edits first.</source>
+        <translation>请先应用或撤销其他编辑。</translation>
+    </message>
+    <message>
+        <source>Press Start first.</source>
+        <translation>请先点击“启动”。</translation>
+    </message>
+    <message>
+        <source>Catching up…</source>
+        <translation>正在追平…</translation>
+    </message>
+    <message>
+        <source>Completing the schema…</source>
+        <translation>正在补全模式…</translation>
+    </message>
+    <message>
+        <source>Comparing the rows…</source>
+        <translation>正在比较各行…</translation>
+    </message>
+    <message>
+        <source>Checking the foreign keys…</source>
+        <translation>正在检查外键…</translation>
+    </message>
+    <message>
+        <source>Analysing…</source>
+        <translation>正在收集统计信息…</translation>
+    </message>
+    <message>
+        <source>Setting the sequences…</source>
+        <translation>正在设置序列…</translation>
+    </message>
+    <message>
+        <source>Turning the wire round…</source>
+        <translation>正在反转连线…</translation>
+    </message>
+    <message>
+        <source>Waiting for %1…</source>
+        <translation>正在等待 %1…</translation>
+    </message>
+    <message>
+        <source>%1 is no longer a target.</source>
+        <translation>%1 已不再是目标。</translation>
+    </message>
+    <message>
+        <source>The application cannot run here yet. Mend what is listed, or accept it.</source>
+        <translation>应用程序尚不能在此运行。请修正所列问题，或接受它们。</translation>
+    </message>
+    <message>
+        <source>Prepared. Stop the application, and cut over.</source>
+        <translation>准备完毕。请停止应用程序，然后割接。</translation>
+    </message>
+    <message>
+        <source>Cut over. Start the application on %1.</source>
+        <translation>割接完成。请在 %1 上启动应用程序。</translation>
+    </message>
+    <message>
+        <source>The old database follows it.</source>
+        <translation>旧数据库将跟随它。</translation>
+    </message>
+    <message>
+        <source>Finish the move?</source>
+        <translation>结束迁移？</translation>
+    </message>
+    <message>
+        <source>Replication ends for good, and with it the way back. All that was added to both databases for it is removed. Their data stays.</source>
+        <translation>复制将永久结束，回退路径也随之失效。为此添加到两个数据库中的所有内容都会被删除，数据保持不变。</translation>
+    </message>
+    <message>
+        <source>Finish</source>
+        <translation>结束</translation>
+    </message>
+    <message>
+        <source>The move is over, and what was added to its databases has been removed.</source>
+        <translation>迁移已结束，添加到两个数据库中的内容已删除。</translation>
+    </message>
+    <message>
+        <source>Nothing was found.</source>
+        <translation>未发现问题。</translation>
+    </message>
+    <message>
+        <source>Nothing was removed. Mend what is listed, or accept it.</source>
+        <translation>未删除任何内容。请修正所列问题，或接受它们。</translation>
     </message>
 </context>
 <context>
@@ -7325,6 +7729,34 @@
     <message>
         <source>The engine has ended. Waiting for it to run again…</source>
         <translation>引擎已结束。正在等待它再次运行…</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::MoveChecklist</name>
+    <message>
+        <source>Copied</source>
+        <translation>已拷贝</translation>
+    </message>
+    <message>
+        <source>Verified</source>
+        <translation>已校验</translation>
+    </message>
+    <message>
+        <source>Prepared</source>
+        <translation>已准备</translation>
+    </message>
+    <message>
+        <source>Cut over</source>
+        <comment>done</comment>
+        <translation>已割接</translation>
+    </message>
+    <message>
+        <source>Done</source>
+        <translation>已完成</translation>
+    </message>
+    <message>
+        <source>Not yet</source>
+        <translation>尚未完成</translation>
     </message>
 </context>
 <context>

@@ -42,12 +42,15 @@ public:
     virtual void completeSchema(const CutOverOrigin& origin, MoveStage stage, Findings& findings) = 0;
     /// Likewise for data that is in no log, such as large objects.
     virtual void carryUnloggedData(const CutOverOrigin& /*origin*/, Findings& /*findings*/) {}
+    /// A text that changes with such data at the origin, and with its sequences.
+    virtual std::string versionOfUnloggedData(const CutOverOrigin& /*origin*/) { return {}; }
     /// Lists the rows that break a foreign key, which an apply does not enforce.
     virtual void checkForeignKeys(Findings& findings) = 0;
     /// Raises the sequences to the origins', and past the values in their columns. None goes back. `counters` are the
     /// origins' Inspector::counters(), by the tables' names here.
     virtual std::vector<AdvancedSequence> advanceSequences(const std::vector<CutOverOrigin>& origins,
-                                                           const std::map<std::string, std::int64_t>& counters) = 0;
+                                                           const std::map<std::string, std::int64_t>& counters,
+                                                           Findings& findings) = 0;
 
     /// Returns those of `tables` that have to be compared, and begins to watch them. The others were verified under
     /// the same `basis`, and only applies have written them since, without an error.

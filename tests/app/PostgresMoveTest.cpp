@@ -1,5 +1,7 @@
 // Moves between PostgreSQL databases, through the command line.
 
+#include "engine/base/Clock.h"
+#include "engine/base/Sqlite.h"
 #include "engine/platform/File.h"
 #include "tests/app/End.h"
 #include "tests/app/Rig.h"
@@ -7,6 +9,8 @@
 
 #include <QRegularExpression>
 #include <fmt/core.h>
+
+#include <thread>
 
 using namespace redoweave;
 using namespace redoweave::test;
@@ -141,6 +145,95 @@ private slots:
         m.old.write("COMMIT");
         QCOMPARE(m.cutOver(), "0");
         QCOMPARE(m.next.read("TABLE t"), "1");
+    }
+
+    void writesThatNoLogShowsStopIt_data() {
+        QTest::addColumn<QString>("write");
+        QTest::newRow("an unlogged table") << "INSERT INTO cache VALUES (1)";
+        QTest::newRow("a sequence") << "SELECT nextval('s')";
+        QTest::newRow("a large object") << "SELECT lo_put(7, 0, 'x')";
+    }
+    void writesThatNoLogShowsStopIt() {
+        QFETCH(QString, write);
+        Move m(m_cluster, "CREATE TABLE t(id int PRIMARY KEY); CREATE UNLOGGED TABLE cache(n int); CREATE SEQUENCE s; "
+                          "SELECT lo_create(7)");
+        const std::jthread application([&](const std::stop_token& stop) {
+            for (; !stop.stop_requested(); std::this_thread::sleep_for(50ms)) {
+                m.old.write(write.toStdString());
+            }
+        });
+        QVERIFY(m.cutOver().contains("old is still being written to"));
+    }
+
+    void anOpenTransactionInSqliteStopsIt() {
+        const Rig rig;
+        const End next(&m_cluster, {});
+        createDatabase(rig / "old.db", "PRAGMA journal_mode = WAL; CREATE TABLE t(id INTEGER PRIMARY KEY)");
+        std::filesystem::remove(rig / "t.toml");
+        QCOMPARE(Cli({"move", (rig / "old.db").c_str(), next.address().c_str(), "--once", "--file",
+                      (rig / "t.toml").c_str()})
+                     .finish()
+                     .status,
+                 0);
+        sql::Database application(rig / "old.db", sql::Open::ReadWrite);
+        application.execute("BEGIN; INSERT INTO t VALUES (1)");
+        QVERIFY(rig.cli("cutover", {"new_apply"}).err.contains("old.db has a transaction open"));
+        QVERIFY(rig.cli("finish").err.contains("There has been no cut-over to new"));
+        application.execute("COMMIT");
+        QCOMPARE(rig.cli("cutover", {"new_apply"}).status, 0);
+    }
+
+    void theDatabasesOwnerAndSettingsFollow() {
+        Move m(m_cluster, "CREATE TABLE t(id serial PRIMARY KEY); INSERT INTO t VALUES (DEFAULT), (2147483647); CREATE "
+                          "INDEX one ON t(id)");
+        const std::string alter = "ALTER DATABASE " + m.old.read("SELECT current_database()").toStdString();
+        m.old.write(fmt::format(
+            "{0} OWNER TO mover_owner; {0} SET timezone = 'Europe/Paris'; {0} SET statement_timeout = '50s'", alter));
+        Cli engine = m.rig.start("run");
+        QVERIFY(engine.says("Running"));
+        QCOMPARE(m.cutOver({"--prepare"}), "0");
+        m.old.write(fmt::format(
+            "{0} SET timezone = 'Asia/Tokyo'; {0} RESET statement_timeout; ALTER INDEX one RENAME TO two", alter));
+        QCOMPARE(m.cutOver(), "0");
+        QCOMPARE(m.next.read("SELECT datdba::regrole, setconfig, nextval('t_id_seq') FROM pg_db_role_setting JOIN "
+                             "pg_database d ON d.oid = setdatabase WHERE datname = current_database()"),
+                 "mover_owner,{TimeZone=Asia/Tokyo},2");
+    }
+
+    void whatTheOriginTakesBackAfterThePreparationIsListed() {
+        Move m(m_cluster,
+               R"(CREATE TABLE t(id int PRIMARY KEY); GRANT SELECT, UPDATE ON t TO mover_reader; CREATE SEQUENCE s;
+            CREATE TRIGGER same BEFORE UPDATE ON t FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger();
+            ALTER TABLE t DISABLE TRIGGER same; CREATE TABLE gone(id int PRIMARY KEY))");
+        QCOMPARE(m.cutOver({"--prepare"}), "0");
+        m.old.write(
+            "REVOKE UPDATE ON t FROM mover_reader; ALTER TABLE t ENABLE TRIGGER same; DROP SEQUENCE s; DROP TABLE gone;"
+            "REVOKE CONNECT ON DATABASE " +
+            m.old.read("SELECT current_database()").toStdString() + " FROM PUBLIC");
+        const QString said = m.cutOver();
+        for (const char* words : {"GRANT SELECT,UPDATE", "DISABLE TRIGGER same", "SEQUENCE s is gone",
+                                  "TABLE gone is gone", "GRANT CONNECT"}) {
+            QVERIFY2(said.contains(words), qPrintable(said));
+        }
+    }
+
+    void aFunctionThatNeedsASearchPathIsNamed() {
+        Move m(m_cluster, R"(CREATE FUNCTION inner_one(int) RETURNS int IMMUTABLE LANGUAGE sql AS 'SELECT $1';
+            CREATE FUNCTION outer_one(int) RETURNS int IMMUTABLE LANGUAGE sql AS 'SELECT inner_one($1)';
+            CREATE TABLE t(id int PRIMARY KEY); CREATE INDEX ON t(outer_one(id)); INSERT INTO t VALUES (1))");
+        const Outcome stopped = m.rig.cli("cutover", {"new_apply"});
+        QVERIFY2(stopped.status == 1 && stopped.err.contains("outer_one"), qPrintable(stopped.err));
+        m.old.write("ALTER FUNCTION outer_one SET search_path FROM CURRENT");
+        QCOMPARE(m.cutOver(), "0");
+    }
+
+    void aBrokenMoveCanBeGivenUp() {
+        Move m(m_cluster, "CREATE TABLE t(id int PRIMARY KEY)");
+        QCOMPARE(m.cutOver({"--prepare"}), "0");
+        m.old.write("CREATE TABLE p(id int PRIMARY KEY) PARTITION BY RANGE (id); CREATE UNLOGGED TABLE c PARTITION OF "
+                    "p DEFAULT");
+        QCOMPARE(m.rig.cli("finish", {"--discard"}).status, 0);
+        QCOMPARE(m.old.read("SELECT count(*) FROM pg_replication_slots"), "0");
     }
 
     void rolesThatTheTargetLacksAreListed() {

@@ -182,8 +182,9 @@ private slots:
     void theMoveTemplateLeadsThroughItsChecklist() {
         const std::string target = m_cluster->create();
         Desk desk;
-        runSql(desk.folder / "app.db", "PRAGMA journal_mode = WAL; CREATE TABLE t(id INTEGER PRIMARY KEY, at DATETIME);"
-                                       "CREATE TRIGGER stamp AFTER INSERT ON t BEGIN SELECT 1; END");
+        createDatabase(desk.folder / "app.db",
+                       "PRAGMA journal_mode = WAL; CREATE TABLE t(id INTEGER PRIMARY KEY, at DATETIME);"
+                       "CREATE TRIGGER stamp AFTER INSERT ON t BEGIN SELECT 1; END");
         desk.openText("format = 1\n");
         desk.trigger("move");
         desk.workspace.document().edit({}, [&](Topology& draft) {

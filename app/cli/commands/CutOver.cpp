@@ -6,6 +6,8 @@
 #include "engine/base/notices/Replication.h"
 #include "engine/platform/Signals.h"
 #include "engine/runtime/Session.h"
+#include "engine/runtime/move/CatchUp.h"
+#include "engine/runtime/move/Reversal.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/file/TopologyFile.h"
 
@@ -43,7 +45,23 @@ void sayOutcome(const Arguments& arguments, const std::string& node, const CutOv
     }
 }
 
+Exit resumeReversal(const Arguments& arguments, const Topology& written, const ApplySpec& back) {
+    const std::unique_ptr<Client> engine = runningEngine(arguments.file, true);
+    engine->ask(command::Reload{.discard = true, .sweeps = true});
+    if (const std::optional<Notice> obstacle = catchUp(*engine, written, back.name, [](const auto& /*awaited*/) {})) {
+        throw Error(*obstacle);
+    }
+    sayOutcome(arguments, written.captures.back().node, {.wayBack = back.name});
+    return Exit::Done;
+}
+
 Exit cutOver(const Arguments& arguments, const Topology& topology) {
+    if (arguments.request.reverse && named(topology.applies, arguments.request.apply) == nullptr) {
+        const Topology written = readTopology(topology.file).topology;
+        if (const ApplySpec* back = unfinishedWayBack(written)) {
+            return resumeReversal(arguments, written, *back);
+        }
+    }
     requireOneOf(arguments.request.apply, namesOf(topology.applies), notices::noSuchApply);
     interruptOnSignal();
     const std::unique_ptr<Client> engine = runningEngine(arguments.file);
@@ -68,15 +86,15 @@ const Subcommand subcommand({240, "cutover", "Make a target fit for the applicat
 
 } // namespace
 
-std::unique_ptr<Client> runningEngine(const std::string& file) {
+std::unique_ptr<Client> runningEngine(const std::string& file, bool regardless) {
     if (std::unique_ptr<Client> engine = attachToEngine(readTopology(file).topology.file)) {
         return engine;
     }
-    const std::optional<Topology> topology = loadRunnable(file);
+    const std::optional<Topology> topology = regardless ? readTopology(file).topology : loadRunnable(file);
     if (topology) {
         say("No engine is running, so one runs until this is done.");
     }
-    return topology ? hostEngine(*topology) : nullptr;
+    return topology ? hostEngine(*topology, {.discard = regardless}) : nullptr;
 }
 
 CutOverReport runCutOver(Client& engine, const Topology& written, const CutOverRequest& request) {
@@ -107,7 +125,8 @@ CutOverReport runCutOver(Client& engine, const Topology& written, const CutOverR
                             [](const Notice& finding) { return notices::changesHeldUp.matches(finding); })) {
         for (const auto& [name, capture] : engine.snapshot().captures) {
             if (capture.condition.notice) {
-                complain(name + ": " + worded(*capture.condition.notice));
+                const std::string cause = worded(*capture.condition.notice);
+                complain(cause.starts_with(name + ": ") ? cause : fmt::format("{}: {}", name, cause));
             }
         }
     }

@@ -7,7 +7,8 @@
 namespace redoweave::cli {
 
 /// The engine that runs the file, or else one that runs until the client is destroyed. Null if the file has errors.
-std::unique_ptr<Client> runningEngine(const std::string& file);
+/// `regardless` starts one whatever is wrong with the databases, and whatever the last edit has stranded.
+std::unique_ptr<Client> runningEngine(const std::string& file, bool regardless = false);
 
 /// Runs a cut-over until it ends or a signal comes, and prints its progress and what it finds.
 CutOverReport runCutOver(Client& engine, const Topology& written, const CutOverRequest& request);

@@ -18,14 +18,15 @@ Exit finish(const Arguments& arguments, const Topology& topology) {
     if (!isMove(written)) {
         throw Error(notices::notAMove());
     }
-    const std::unique_ptr<Client> engine = runningEngine(arguments.file);
+    const std::unique_ptr<Client> engine = runningEngine(arguments.file, arguments.discard);
     if (!engine) {
         return Exit::WrongInput;
     }
     for (const Notice& notice : finishMove(*engine, written, arguments.discard, [](const auto& /*awaited*/) {})) {
         if (notice.nature() != Nature::Remark) {
             complain("error: " + worded(notice));
-            complain("Nothing was changed. To lose the changes that have not arrived, add --discard.");
+            complain(
+                "Nothing was changed. To give the move up, with any changes that have not arrived, add --discard.");
             return Exit::Problem;
         }
         complain("warning: " + worded(notice));

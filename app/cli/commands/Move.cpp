@@ -3,6 +3,7 @@
 #include "app/cli/commands/CutOver.h"
 #include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
+#include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Moves.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/platform/Signals.h"
@@ -45,6 +46,9 @@ struct Arguments {
 /// Throws where the address could not be used, or holds a password that the file must not.
 Address addressFor(const std::string& text, const fs::path& file) {
     Address address = addressIn(text);
+    if (address.isFile() && !fs::exists(text) && text.find_first_of("./") == std::string::npos) {
+        throw Error(notices::addressUnclear(text));
+    }
     if (const std::optional<Notice> fault = backendOf(address).validate({}, text)) {
         throw Error(*fault);
     }
@@ -123,11 +127,23 @@ void sayNextSteps(const Arguments& arguments, const std::string& apply, bool pre
              2);
 }
 
+/// What has stopped an earlier run may have been mended since. A new copy also has what was mended at the source.
+void tryAgain(Client& engine, const Topology& topology, const ApplySpec& apply) {
+    if (targetOf(topology, apply).peek().errors.empty()) {
+        return;
+    }
+    if (apply.instantiate == Instantiate::Replace) {
+        engine.ask(command::RequestCopy{apply.name});
+    } else {
+        engine.ask(command::SettleErrors{std::nullopt, true});
+    }
+}
+
 /// Returns whether the target is prepared.
 bool copyAndPrepare(const Arguments& arguments, Client& engine, const Topology& topology, EventPrinter& printer) {
     const ApplySpec& apply = topology.applies.front();
     Steady::time_point due;
-    catchUp(engine, topology, apply.name, [&](const std::vector<std::string>& /*awaited*/) {
+    const auto showProgress = [&](const std::vector<std::string>& /*awaited*/) {
         if (stopRequested()) {
             throw Error(notices::interrupted());
         }
@@ -135,10 +151,21 @@ bool copyAndPrepare(const Arguments& arguments, Client& engine, const Topology& 
             printer.follow(engine.snapshot());
             due = Steady::now() + 200ms;
         }
-    });
+    };
+    tryAgain(engine, topology, apply);
+    catchUp(engine, topology, apply.name, showProgress);
+    for (const Notice& fault : faultsOfApply(engine.snapshot(), apply.name)) {
+        if (notices::holdsOldTypes.matches(fault)) {
+            engine.ask(command::RequestCopy{apply.name, {fault.arguments.at(2)}});
+            catchUp(engine, topology, apply.name, showProgress);
+        }
+    }
     printer.follow(engine.snapshot());
     const bool prepared = runCutOver(engine, topology, {.apply = apply.name, .prepare = true}).done;
     sayNextSteps(arguments, apply.name, prepared);
+    if (entryOrDefault(engine.snapshot().applies, apply.name).errors > 0) {
+        say("After an edit of the file, run `move` again. After mending rows at the source, run it with --replace.");
+    }
     return prepared;
 }
 
@@ -147,7 +174,8 @@ Exit move(const Arguments& arguments) {
     writeTopology(arguments);
     const std::optional<Topology> checked = loadChecked(arguments.file);
     if (!checked) {
-        complain("Mend that, and run the same command again. To allow a setting on the source, add --alter-source.");
+        complain(std::string("Mend that, and run the same command again.") +
+                 (arguments.alterSource ? "" : " Where it asks for a key on the capture, --alter-source sets that."));
         return Exit::WrongInput;
     }
     const Topology topology = readTopology(arguments.file).topology;
@@ -162,13 +190,6 @@ Exit move(const Arguments& arguments) {
     }
     const std::unique_ptr<Client> engine = hostEngine(topology);
     requestStopOnSignal();
-    // Only a new copy replaces the rows that have stopped the first.
-    if (const auto errors = targetOf(topology, apply).peek().errors;
-        arguments.replace && begins && std::ranges::any_of(errors, [](const ErrorEntry& error) {
-            return notices::rowSeeded.matches(error.conflict.notice);
-        })) {
-        engine->ask(command::RequestCopy{apply.name});
-    }
     EventPrinter printer;
     const bool prepared = !begins || copyAndPrepare(arguments, *engine, topology, printer);
     if (arguments.once) {

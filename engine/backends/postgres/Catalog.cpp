@@ -99,6 +99,7 @@ SELECT count(*) || ' ' || coalesce(sum(hashint8extended(xmin::text::int8, 0)), 0
     SELECT xmin FROM r
     UNION ALL SELECT xmin FROM pg_attribute WHERE attrelid >= 16384 AND attnum > 0 AND attrelid IN (SELECT oid FROM r)
     UNION ALL SELECT xmin FROM pg_index WHERE indrelid IN (SELECT oid FROM r)
+    UNION ALL SELECT c.xmin FROM pg_index JOIN pg_class c ON c.oid = indexrelid WHERE indrelid IN (SELECT oid FROM r)
     UNION ALL SELECT xmin FROM pg_constraint WHERE conrelid IN (SELECT oid FROM r) OR contypid >= 16384
     UNION ALL SELECT xmin FROM pg_namespace WHERE nspname NOT LIKE 'pg\_%'
     UNION ALL SELECT xmin FROM pg_enum

@@ -80,7 +80,13 @@ Notice Connection::failureOf(const pg_result* result) const {
         return notices::serverUnreachable(m_identity, tidied(PQerrorMessage(m_handle.get())));
     }
     std::string buffer;
-    const std::string message(m_codePage->decoded(tidied(PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY)), buffer));
+    std::string words = tidied(PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY));
+    // A name that is not found within a function depends on the search path, so that function has to be named.
+    if (const char* context = PQresultErrorField(result, PG_DIAG_CONTEXT);
+        context != nullptr && contains(std::array<std::string_view, 3>{"42883", "42P01", "42704"}, state)) {
+        words += " (" + tidied(context) + ")";
+    }
+    const std::string message(m_codePage->decoded(words, buffer));
     if (tidied(PQresultErrorField(result, PG_DIAG_SEVERITY_NONLOCALIZED)) != "ERROR") {
         return notices::serverUnreachable(m_identity, message);
     }

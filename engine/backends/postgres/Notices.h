@@ -57,6 +57,11 @@ inline const NoticeKind settingNeeded{"setting_needed", Nature::Input,
                                       QT_TRANSLATE_NOOP("Engine", "Run this, then restart the server: %4")};
 inline const NoticeKind grantNeeded{"grant_needed", Nature::Input, QT_TRANSLATE_NOOP("Engine", "Role %1 lacks %2."),
                                     QT_TRANSLATE_NOOP("Engine", "As a superuser, run: %3")};
+inline const NoticeKind ownRoleNeeded{
+    "own_role_needed", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "Role %1 lacks %2. Before PostgreSQL 15, that switches off triggers and foreign keys "
+                                "in all its sessions, so it must be a role that no application uses."),
+    QT_TRANSLATE_NOOP("Engine", "As a superuser, run: %3")};
 inline const NoticeKind ownershipNeeded{
     "ownership_needed", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "Role %1 does not own %2, and so cannot publish it."),
@@ -87,7 +92,7 @@ inline const NoticeKind unitUnknown{
     QT_TRANSLATE_NOOP(
         "Engine", "In table \"%1\", the row with %2 has the number %4 in column \"%3\", and type %5 needs its unit."),
     QT_TRANSLATE_NOOP("Engine",
-                      "Give the apply %6, or milliseconds or microseconds in place of seconds. Then retry the error.")};
+                      "Give the apply %6, with seconds, milliseconds or microseconds for UNIT. Then retry the error.")};
 inline const NoticeKind cannotScrub{
     "cannot_scrub", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "A rewritten table cannot be given files that are free of its old values: %1."),
@@ -193,6 +198,36 @@ inline const NoticeKind caseCountsNow{
         "Engine",
         "Column \"%2\" of table \"%1\" ignores case at the origin. At the target only its unique indexes do."),
     QT_TRANSLATE_NOOP("Engine", "Queries that rely on it need lower() or ILIKE.")};
+inline const NoticeKind djangoExpectsType{
+    "django_expects_type", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "On PostgreSQL, Django expects column \"%2\" of table \"%1\" to have the type %3."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "Move into a database on which migrate has been run, or choose the type in column_types.")};
+inline const NoticeKind tableHidden{
+    "table_hidden", Nature::Lasting,
+    QT_TRANSLATE_NOOP(
+        "Engine",
+        "The rows of table \"%1\" are in schema public, and the search path finds the one in schema \"%2\" first."),
+    QT_TRANSLATE_NOOP(
+        "Engine",
+        "Give the apply a rule with rename_schema, and ask for a copy. Or drop the table that is in the way.")};
+inline const NoticeKind sequenceUnplaced{
+    "sequence_unplaced", Nature::Lasting,
+    QT_TRANSLATE_NOOP(
+        "Engine",
+        "Sequence %1 belongs to no column and to no origin, so the value that it should go on from is not known."),
+    QT_TRANSLATE_NOOP("Engine", "Give it one with setval(), or tie it to a column with ALTER SEQUENCE … OWNED BY.")};
+inline const NoticeKind targetHasMore{
+    "target_has_more", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "This holds for %1 at the target, and not at the origin: %2."),
+    QT_TRANSLATE_NOOP("Engine", "Undo it at the target.")};
+inline const NoticeKind encodingDiffers{
+    "encoding_differs", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "The origin's encoding is %1, and the target's %2 does not take the same text."),
+    QT_TRANSLATE_NOOP("Engine", "Move into a database with the encoding UTF8.")};
+inline const NoticeKind sequenceExhausted{"sequence_exhausted", Nature::Lasting,
+                                          QT_TRANSLATE_NOOP("Engine", "Sequence %1 has no value left after %2."),
+                                          QT_TRANSLATE_NOOP("Engine", "Give it and its column a wider type.")};
 inline const NoticeKind localeDiffers{
     "locale_differs", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "Text sorts by %1 at the origin, and by %2 at the target.")};

@@ -250,8 +250,8 @@ std::vector<Notice> checkApplySetup(Connection& connection) {
         problems.grant("SET ON PARAMETER session_replication_role");
     } else if (!replica) {
         problems.add(
-            notices::grantNeeded(problems.role(), "session_replication_role",
-                                 "ALTER ROLE " + problems.role() + " SET session_replication_role = replica;"));
+            notices::ownRoleNeeded(problems.role(), "session_replication_role",
+                                   "ALTER ROLE " + problems.role() + " SET session_replication_role = replica;"));
     }
     const QueryResult own = connection.run(R"(
         SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace

@@ -1,7 +1,9 @@
 // The CutOverTarget for SQLite, and the part of SqliteInspector that serves a move.
 #include "engine/backends/sqlite/SqliteInspector.h"
+#include "engine/backends/sqlite/log/WalFormat.h"
 #include "engine/backends/sqlite/schema/Schema.h"
 #include "engine/backends/sqlite/target/CreatedObjects.h"
+#include "engine/base/Clock.h"
 #include "engine/base/SqlQueries.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Moves.h"
@@ -9,6 +11,8 @@
 #include "engine/spi/ValueSpelling.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/file/Toml.h"
+
+#include <thread>
 
 namespace redoweave::sqlite {
 namespace {
@@ -74,7 +78,8 @@ public:
     }
 
     std::vector<AdvancedSequence> advanceSequences(const std::vector<CutOverOrigin>& /*origins*/,
-                                                   const std::map<std::string, std::int64_t>& counters) override {
+                                                   const std::map<std::string, std::int64_t>& counters,
+                                                   Findings& /*findings*/) override {
         sql::Database database = open();
         std::vector<AdvancedSequence> set;
         for (const auto& [wanted, value] : counters) {
@@ -147,7 +152,7 @@ private:
 
     static Notice lackOfUnit(const Unseen& column) {
         return notices::reverseUnitUnknown(column.table, column.name,
-                                           fmt::format("column_types = {{ {} = {{ {} = \"{} from seconds\" }} }}",
+                                           fmt::format("column_types = {{ {} = {{ {} = \"{} from UNIT\" }} }}",
                                                        tomlString(column.table), tomlString(column.name), column.type));
     }
 
@@ -212,6 +217,19 @@ std::map<std::string, std::int64_t> SqliteInspector::counters(const std::string&
         }
     }
     return counters;
+}
+
+/// It only looks at the write lock, since to take it could make a writer fail. Our own holds of it are brief.
+std::vector<std::string> SqliteInspector::openWriters(const std::string& location) const {
+    const std::filesystem::path index = std::filesystem::weakly_canonical(location).string() + "-shm";
+    for (int look = 0; look < 20; ++look, std::this_thread::sleep_for(10ms)) {
+        if (std::error_code ignored;
+            !std::filesystem::exists(index, ignored) ||
+            LockableFile(index, File::Mode::Read).heldByOthers(locks::write) != Lock::Exclusive) {
+            return {};
+        }
+    }
+    return {std::filesystem::path(location).filename().string()};
 }
 
 void SqliteInspector::removeBookkeeping(const std::string& location) const {

@@ -19,6 +19,7 @@ public:
     void removeBookkeeping(const std::string& location) const override;
     [[nodiscard]] std::vector<SchemaObject> definitions(const std::string& location) const override;
     [[nodiscard]] std::map<std::string, std::int64_t> counters(const std::string& location) const override;
+    [[nodiscard]] std::vector<std::string> openWriters(const std::string& location) const override;
     [[nodiscard]] std::unique_ptr<CutOverTarget> cutOverTarget(const std::string& location, const ApplySpec& apply,
                                                                const CheckInterrupt& checkInterrupt) const override;
 };

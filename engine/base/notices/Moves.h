@@ -80,15 +80,22 @@ inline const NoticeKind reverseUnitUnknown{
     "reverse_unit_unknown", Nature::Lasting,
     QT_TRANSLATE_NOOP(
         "Engine", "The old database keeps column \"%2\" of table \"%1\" as a number, and the way back needs its unit."),
-    QT_TRANSLATE_NOOP("Engine", "Give the apply %3, or milliseconds or microseconds in place of seconds.")};
+    QT_TRANSLATE_NOOP("Engine", "Give the apply %3, with seconds, milliseconds or microseconds for UNIT.")};
 inline const NoticeKind notAMove{
     "not_a_move", Nature::Input,
     QT_TRANSLATE_NOOP("Engine",
                       "This topology is more than one database that follows another, so it cannot be ended as a move."),
     QT_TRANSLATE_NOOP("Engine", "Retire its nodes one by one.")};
+inline const NoticeKind notCutOver{
+    "not_cut_over", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "There has been no cut-over to %1, so an application may not be able to run on it."),
+    QT_TRANSLATE_NOOP("Engine", "Cut over first.")};
 inline const NoticeKind bookkeepingShared{
     "bookkeeping_shared", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "The _redoweave tables of %1 cannot be removed, since another topology uses them.")};
+inline const NoticeKind addressUnclear{
+    "address_unclear", Nature::Input, QT_TRANSLATE_NOOP("Engine", "\"%1\" is neither a file nor a server's address."),
+    QT_TRANSLATE_NOOP("Engine", "Write dbname=%1 for a database on a server, or ./%1 for a new file.")};
 inline const NoticeKind moveFileTaken{
     "move_file_taken", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "%1 exists, and is not a move between these two databases."),

@@ -41,15 +41,17 @@ std::optional<Notice> catchUp(Client& engine, const Topology& topology, const st
                               const std::function<void(const std::vector<std::string>&)>& onWait) {
     const std::set<std::string> ours = upstreamOf(topology, apply);
     const std::uint64_t barrier = engine.ask(command::PlaceBarrier());
-    for (Steady::time_point moved = Steady::now();; std::this_thread::sleep_for(5ms)) {
+    Steady::duration stuck{}; // In all, since an element that fails at each try seems to move in between.
+    for (Steady::time_point last = Steady::now();; std::this_thread::sleep_for(5ms)) {
         const BarrierState state = engine.ask(command::CheckBarrier{barrier});
         const auto awaited =
             allWhere(state.waitingFor, [&](const std::string& element) { return ours.contains(element); });
         if (state.passage == BarrierOutcome::Reached || (state.passage != BarrierOutcome::Pending && awaited.empty())) {
             return std::nullopt;
         }
-        moved = state.passage == BarrierOutcome::Pending ? Steady::now() : moved;
-        if (Steady::now() - moved > patienceWithFailures) {
+        const Steady::time_point before = std::exchange(last, Steady::now());
+        stuck += state.passage == BarrierOutcome::Pending ? Steady::duration() : last - before;
+        if (stuck > patienceWithFailures) {
             return notices::changesHeldUp(joined(awaited));
         }
         onWait(awaited.empty() ? state.waitingFor : awaited);

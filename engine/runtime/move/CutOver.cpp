@@ -57,6 +57,7 @@ public:
         appendAllOnce(m_report.findings, origins.findings);
         const std::unique_ptr<CutOverTarget> target =
             inspectorOf(m_node).cutOverTarget(m_topology.locationOf(m_node), m_apply, [this] { enter(m_step); });
+        const std::vector<std::string> unlogged = unloggedVersions(*target, origins);
         for (const CutOverOrigin& origin : origins.reachable) {
             target->completeSchema(origin, MoveStage::Following, m_report.findings);
         }
@@ -76,7 +77,13 @@ public:
             target->carryUnloggedData(origin, m_report.findings);
         }
         noteWriters(origins, start);
-        m_report.sequences = target->advanceSequences(origins.reachable, origins.counters());
+        const std::vector<std::string> unloggedNow = unloggedVersions(*target, origins);
+        for (std::size_t i = 0; i < unlogged.size(); ++i) {
+            if (unloggedNow[i] != unlogged[i]) {
+                appendOnce(m_report.findings, notices::stillWritten(origins.nodes[i]->name));
+            }
+        }
+        m_report.sequences = target->advanceSequences(origins.reachable, origins.counters(), m_report.findings);
         for (const CutOverOrigin& origin : origins.reachable) {
             if (!m_request.prepare && goesOn()) {
                 target->completeSchema(origin, MoveStage::Final, m_report.findings);
@@ -186,6 +193,12 @@ private:
             allWhere(tables, [&](const SchemaObject& table) { return !failed.contains(nameOf(table)); }));
         m_record.verified = failed.empty();
         return tables;
+    }
+
+    /// Empty for a preparation, during which the origins may change.
+    std::vector<std::string> unloggedVersions(CutOverTarget& target, const Origins& origins) const {
+        const auto versionAt = [&](const CutOverOrigin& origin) { return target.versionOfUnloggedData(origin); };
+        return m_request.prepare ? std::vector<std::string>() : mapEach(origins.reachable, versionAt);
     }
 
     /// Looks for open transactions first, since one that ends meanwhile then shows as a change.

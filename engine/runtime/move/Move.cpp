@@ -4,6 +4,7 @@
 #include "engine/features/retire/Retirement.h"
 #include "engine/runtime/commands/EditCommands.h"
 #include "engine/runtime/move/CatchUp.h"
+#include "engine/runtime/move/MoveRecord.h"
 #include "engine/runtime/wiring/RunningTopology.h"
 #include "engine/spi/Inspector.h"
 #include "engine/spi/Target.h"
@@ -44,7 +45,7 @@ Topology moveBetween(Address source, Address target) {
     topology.nodes = {{.name = "old", .address = std::move(source)}, {.name = "new", .address = std::move(target)}};
     topology.captures = {{.name = "old_capture", .node = "old"}};
     topology.propagations = {{.name = "old_to_new", .from = "old", .to = "new"}};
-    topology.applies = {{.name = "new_apply", .node = "new"}};
+    topology.applies = {{.name = "new_apply", .node = "new", .allowDuplicateRows = true}};
     return topology;
 }
 
@@ -78,6 +79,9 @@ std::vector<Notice> finishMove(Client& engine, const Topology& written, bool dis
     }
     readUneditedFile(RunningTopology().of(written.file).value_or(written));
     for (const ApplySpec& apply : discard ? std::vector<ApplySpec>() : written.applies) {
+        if (const MoveRecord record = MoveRecord::of(written, apply); !record.cutOver && !record.wayBack) {
+            return {notices::notCutOver(apply.node)};
+        }
         const std::optional<Notice> obstacle = catchUp(engine, written, apply.name, onWait);
         const std::uint64_t errors = entryOrDefault(engine.snapshot().applies, apply.name).errors;
         if (obstacle || errors > 0) {
@@ -93,6 +97,8 @@ std::vector<Notice> finishMove(Client& engine, const Topology& written, bool dis
     std::vector<Notice> remarks;
     for (const NodeSpec& node : ended.nodes) {
         removeSlots(ended, node);
+    }
+    for (const NodeSpec& node : ended.nodes) {
         if (const std::optional<Notice> left = node.hasDatabase() ? removeBookkeeping(ended, node) : std::nullopt) {
             remarks.push_back(*left);
         }

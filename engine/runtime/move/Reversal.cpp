@@ -11,6 +11,7 @@
 #include "engine/runtime/move/MoveRecord.h"
 #include "engine/runtime/wiring/RunningTopology.h"
 #include "engine/spi/Inspector.h"
+#include "engine/spi/Target.h"
 #include "engine/topology/Routes.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/StoredNames.h"
@@ -94,6 +95,12 @@ Topology reversalOf(const Topology& written, const std::string& apply) {
     return reversed;
 }
 
+const ApplySpec* unfinishedWayBack(const Topology& written) {
+    return firstWhere(written.applies, [&](const ApplySpec& apply) {
+        return MoveRecord::of(written, apply).wayBack && targetOf(written, apply).peek().progress.empty();
+    });
+}
+
 Reversal::Reversal(const Topology& written, const std::string& apply, Topology reversed, Findings& findings)
     : m_reversed(std::move(reversed)), m_newNode(named(written.applies, apply)->node) {
     ApplySpec& back = m_reversed.applies.back();
@@ -133,9 +140,9 @@ std::string Reversal::carryOut(Client& engine,
     inspectorOf(old)
         .cutOverTarget(m_reversed.locationOf(old), back, nullptr)
         ->becomeFollowerOf(storedNameOf(*named(m_reversed.nodes, m_newNode)));
+    MoveRecord{.wayBack = true}.store(m_reversed, back);
     saveTopology(m_reversed);
     engine.ask(command::Reload{.discard = true, .sweeps = true});
-    MoveRecord{.wayBack = true}.store(m_reversed, back);
     std::optional<Notice> obstacle = catchUp(engine, m_reversed, back.name, onWait);
     if (!obstacle && !m_tablesToCopy.empty()) {
         engine.ask(command::RequestCopy{back.name, m_tablesToCopy});

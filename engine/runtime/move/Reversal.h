@@ -10,6 +10,9 @@ namespace redoweave {
 /// one. It looks at both databases, and throws Error where they cannot play their new parts.
 Topology reversalOf(const Topology& written, const std::string& apply);
 
+/// The apply of a reversal that was interrupted after the topology had been saved, or null. Throws Error.
+const ApplySpec* unfinishedWayBack(const Topology& written);
+
 /// Has the old database of a move follow the new one. Used by one thread. Calls block, and throw Error.
 class Reversal {
 public:

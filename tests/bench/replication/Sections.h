@@ -24,6 +24,9 @@ void verification(Session& session);
 // Postgres.cpp
 void postgres(Session& session);
 
+// CutOver.cpp
+void cutOver(Session& session);
+
 // Sites.cpp
 void sites(Session& session);
 

@@ -260,6 +260,19 @@ private slots:
         QCOMPARE(f.rows("b", "SELECT count(*), sum(mine) FROM " + table.toStdString()), "3,6");
     }
 
+    void aScratchTableIsKnownAfterAnotherRebuildAndNewNamesForItsColumns() {
+        Mixed f(m_cluster, "a>b", "a", "b",
+                "CREATE TABLE t(id INTEGER PRIMARY KEY, v TEXT, w TEXT);" + fill(1, 3, "'v' || i, 'w' || i"));
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("b", "ALTER TABLE t ADD mine int; UPDATE t SET mine = id");
+        const std::vector<std::string> first = rebuildOf("t", "id INTEGER PRIMARY KEY, v TEXT NOT NULL, w TEXT");
+        migrate(f, Timing::StepsMinedApart, {first.begin(), first.end() - 1});
+        migrate(f, Timing::Gap,
+                concatenated(std::vector{first.back()}, rebuildOf("t", "id INTEGER PRIMARY KEY, x TEXT, y TEXT")));
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows("b", "SELECT x, y, mine FROM t"), "v1,w1,1 v2,w2,2 v3,w3,3");
+    }
+
     void aColumnOfTwoRowsIsKnownByTheOneThatIsUnchanged() {
         Mixed f(
             m_cluster, "a>b", "a", "b",

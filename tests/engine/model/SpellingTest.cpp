@@ -35,7 +35,7 @@ private slots:
         QCOMPARE(shown("microseconds", "P-1DT23H59M59.999999S"), "-1");
         QCOMPARE(shown("seconds", "PT1M30.5S"), "90.5");
         QCOMPARE(shown("seconds", "P1M"), "'P1M'");
-        QCOMPARE(shown("julian days", "2000-01-01 12:00:00"), "2451545.0");
+        QCOMPARE(shown("julian days", "2000-01-01 12:00:00"), "2451545");
         QCOMPARE(shown("HEX", "00000000-0000-0000-0000-0000000000ab"), "'000000000000000000000000000000AB'");
     }
 

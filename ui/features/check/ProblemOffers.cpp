@@ -145,7 +145,8 @@ QString remedySql(const Notice& notice) {
     if (notice.code == "cannot_be_replica") {
         return "GRANT SET ON PARAMETER session_replication_role TO " + last + ';';
     }
-    const Names endingInSql{"setting_needed", "grant_needed", "ownership_needed", "log_unbounded", "table_unlogged"};
+    const Names endingInSql{"setting_needed",   "grant_needed",  "own_role_needed",
+                            "ownership_needed", "log_unbounded", "table_unlogged"};
     return endingInSql.contains(notice.code) ? last : QString();
 }
 

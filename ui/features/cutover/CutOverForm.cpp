@@ -134,8 +134,8 @@ void CutOverForm::finishTheMove() {
         const bool stopped =
             std::ranges::any_of(outcome.value, [](const Notice& each) { return each.nature() != Nature::Remark; });
         end(outcome.failure ? noticeText(*outcome.failure)
-            : stopped ? tr("Some changes have not arrived, so nothing was removed. Mend what is listed, or accept it.")
-                      : tr("The move is over, and what was added to its databases has been removed."),
+            : stopped       ? tr("Nothing was removed. Mend what is listed, or accept it.")
+                            : tr("The move is over, and what was added to its databases has been removed."),
             outcome.failure || stopped);
     });
 }

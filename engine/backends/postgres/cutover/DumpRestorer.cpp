@@ -2,8 +2,9 @@
 
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/ReplicaIdentity.h"
-#include "engine/backends/postgres/cutover/TableDetails.h"
+#include "engine/backends/postgres/cutover/DatabaseProperties.h"
 #include "engine/backends/postgres/target/Bookkeeping.h"
+#include "engine/backends/postgres/target/TypeMapping.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Moves.h"
@@ -59,14 +60,31 @@ void removeOurIdentities(std::vector<DumpEntry>& entries, Connection& connection
     }
 }
 
-/// The lines of a CREATE TABLE. Only from version 18 on has NOT NULL a name, and a partition's columns have no order
-/// that an application could see.
-Texts linesOf(const std::string& definition, bool namesNotNull, bool ordered) {
+ColumnsByTable retypedColumns(Connection& source, const ApplySpec& apply) {
+    ColumnsByTable retyped;
+    for (const ResultRow& column : source.run(R"(
+        SELECT attrelid, nullif(nspname, 'public'), relname, attname FROM pg_attribute
+        JOIN pg_class c ON c.oid = coalesce(pg_partition_root(attrelid), attrelid)
+        JOIN pg_namespace n ON n.oid = relnamespace WHERE attrelid >= 16384 AND attnum > 0 AND relkind IN ('r', 'p'))")) {
+        if (chosenTypeOf(apply, qualifiedName(column.text(1), column.text(2)), column.text(3))) {
+            retyped[column.oid(0)].insert(column.text(3));
+        }
+    }
+    return retyped;
+}
+
+/// The lines of a CREATE TABLE, with only the name of each column in `retyped`. Only from version 18 on has NOT NULL a
+/// name, and a partition's columns have no order that an application could see.
+Texts linesOf(const std::string& definition, const std::set<std::string>& retyped, bool namesNotNull, bool ordered) {
     static const std::regex nameOfNotNull(R"( CONSTRAINT (\w+|"[^"]*")(?= NOT NULL))");
     Texts lines;
     std::istringstream text(definition);
     for (std::string line; std::getline(text, line);) {
         line.erase(line.find_last_not_of(',') + 1);
+        if (const auto tokens = sql::tokensOf(line);
+            !tokens.empty() && retyped.contains(sql::unquoted(tokens.front()))) {
+            line = std::string(tokens.front());
+        }
         lines.push_back(namesNotNull ? line : std::regex_replace(line, nameOfNotNull, ""));
     }
     if (!ordered) {
@@ -77,15 +95,17 @@ Texts linesOf(const std::string& definition, bool namesNotNull, bool ordered) {
 
 } // namespace
 
-DumpRestorer::DumpRestorer(ServerOrigin& origin, Connection& target, std::string targetAddress, Interrupt interrupt)
+DumpRestorer::DumpRestorer(ServerOrigin& origin, const ApplySpec& apply, Connection& target, std::string targetAddress,
+                           Interrupt interrupt)
     : m_origin(origin), m_target(target), m_targetAddress(std::move(targetAddress)), m_interrupt(std::move(interrupt)),
       m_carried(target, origin.spec.node, "dump"), m_role(target.run("SELECT current_user").first().text(0)),
-      m_program(findDumpProgram(origin.connection, target)) {
+      m_program(findDumpProgram(origin.connection, target)), m_retyped(retypedColumns(origin.connection, apply)) {
     SchemaDump wanted(m_program, origin.spec.location, origin.leftOut);
     SchemaDump held(m_program, m_targetAddress, {});
     m_wanted = wanted.finish(m_interrupt);
     m_held = held.finish(m_interrupt);
     removeOurIdentities(m_wanted, origin.connection);
+    removeOurIdentities(m_held, m_target);
     for (const DumpEntry& entry : m_wanted) {
         m_wantedKeys.insert(entry.key);
     }
@@ -95,7 +115,9 @@ DumpRestorer::DumpRestorer(ServerOrigin& origin, Connection& target, std::string
 bool DumpRestorer::waits(const DumpEntry& entry) const {
     const bool remark = entry.type == "COMMENT" || entry.type == "SECURITY LABEL";
     const std::string& type = remark ? entry.name : entry.type;
-    if (type.starts_with("EVENT TRIGGER") || type.starts_with("PUBLICATION") || type == "DEFAULT ACL") {
+    // The rows that such a constraint excuses could not be copied past it.
+    const bool excuses = entry.type != "FK CONSTRAINT" && entry.statements.front().ends_with(notValid);
+    if (excuses || type.starts_with("EVENT TRIGGER") || type.starts_with("PUBLICATION") || type == "DEFAULT ACL") {
         return m_stage != MoveStage::Final;
     }
     return m_stage == MoveStage::Empty &&
@@ -121,6 +143,10 @@ void DumpRestorer::run(const DumpEntry& entry, const std::string& statement) {
         return;
     }
     const std::optional<Error> refusal = betweenApplies(m_target, [&] { m_target.run(statement); });
+    // Before version 15 the first superuser owns `public` by default, which is nothing that an application needs.
+    if (refusal && statement.starts_with("ALTER SCHEMA public OWNER TO") && m_origin.connection.version() < 150000) {
+        return;
+    }
     note(entry, refusal);
     if (!refusal) {
         m_done.insert(statement);
@@ -205,7 +231,10 @@ bool DumpRestorer::isDefinedAlike(const DumpEntry& entry, const DumpEntry& held)
     if (entry.type == "TABLE") {
         const bool namesNotNull = std::min(m_target.version(), m_origin.connection.version()) >= 180000;
         const bool ordered = !m_wantedKeys.contains("TABLE ATTACH" + entry.key.substr(entry.type.size()));
-        return linesOf(theirs, namesNotNull && ordered, ordered) == linesOf(ours, namesNotNull && ordered, ordered);
+        const auto lines = [&](const std::string& definition) {
+            return linesOf(definition, entryOrDefault(m_retyped, entry.oid), namesNotNull && ordered, ordered);
+        };
+        return lines(theirs) == lines(ours);
     }
     if (entry.type.ends_with("VIEW") || entry.type == "RULE") {
         return isSameView(entry, held) || (m_done.contains(theirs) && entry.type == "RULE");
@@ -239,20 +268,28 @@ void DumpRestorer::complete(const DumpEntry& entry, const DumpEntry& held) {
             run(entry, statement);
         }
     }
-    // The origin has taken back what the target was given, such as a privilege.
-    const auto isStale = [&](const std::string& statement) { return !contains(entry.statements, statement); };
-    if (entry.type == "ACL" && mayReplace && m_target.version() / 10000 == m_origin.connection.version() / 10000 &&
-        entry.owner == held.owner && std::ranges::any_of(held.statements, isStale)) {
-        appendOnce(m_findings, notices::objectDiffers(entry.label()));
+    // The origin may have taken back a privilege, or enabled a trigger again. Versions differ in those on `public`.
+    const bool isComparable =
+        isDefinition(entry) || (mayReplace && entry.owner == held.owner && entry.name != "SCHEMA public");
+    for (std::size_t i = isDefinition(entry) ? 1 : 0; isComparable && i < held.statements.size(); ++i) {
+        if (const std::string& statement = held.statements[i];
+            !contains(entry.statements, statement) && !setsOwner(statement) && !statement.starts_with("REVOKE")) {
+            m_findings.push_back(notices::targetHasMore(entry.label(), statement));
+        }
     }
 }
 
 void DumpRestorer::removeIfLeftOver(const DumpEntry& held) {
     const bool droppable = contains(droppableTypes, held.type);
-    if (m_wantedKeys.contains(held.key) || !(droppable || held.type == "ACL" || held.type == "ROW SECURITY")) {
+    if (m_wantedKeys.contains(held.key)) {
         return;
     }
-    const bool carried = m_carried.records().contains(held.key);
+    const TableOwners owners =
+        held.type == "TABLE" ? Bookkeeping(m_target).ownersOf(quotedName(held.schema, held.name)) : TableOwners();
+    const bool carried = owners.sources.empty() && (owners.created || m_carried.records().contains(held.key));
+    if (!carried && !droppable && held.type != "ACL" && held.type != "ROW SECURITY") {
+        return;
+    }
     if (carried && droppable && !m_carried.remove(held.key, [&] { drop(held); })) {
         m_changed = true;
     } else if (carried || (m_carried.isFollower() && m_origin.leftOut.empty() && held.name != "SCHEMA public")) {
@@ -280,7 +317,7 @@ void DumpRestorer::restoreOnce(const std::vector<DumpEntry>& held) {
         heldByKey[entry->key] = &*entry;
         removeIfLeftOver(*entry);
     }
-    const TableDetails details(m_origin.connection, m_target);
+    const TableDetails details(m_origin.connection, m_target, m_retyped);
     for (const DumpEntry& entry : m_wanted) {
         const DumpEntry* own = entryOrDefault(heldByKey, entry.key);
         if (waits(entry)) {
@@ -307,32 +344,12 @@ void DumpRestorer::restoreOnce(const std::vector<DumpEntry>& held) {
     }
 }
 
-/// An application may rely on its database's search path or time zone. Whoever stops its writes may make it read-only.
-void DumpRestorer::carrySettings() {
-    const char* query = R"(
-        SELECT CASE WHEN setrole = 0 THEN 'DATABASE' ELSE 'ROLE ' || setrole::regrole || ' IN DATABASE' END,
-            split_part(setting, '=', 1) AS name, substr(setting, strpos(setting, '=') + 1)
-        FROM pg_db_role_setting JOIN pg_database d ON d.oid = setdatabase AND datname = current_database(), unnest(setconfig) setting
-        WHERE split_part(setting, '=', 1) NOT IN ('default_transaction_read_only', 'session_replication_role'))";
-    const QueryResult held = m_target.run(query);
-    const std::string database = sql::quoted(m_target.run("SELECT current_database()").first().view(0));
-    for (const ResultRow& row : m_origin.connection.run(query)) {
-        if (std::ranges::none_of(
-                held, [&](const ResultRow& own) { return own.view(0) == row.view(0) && own.view(1) == row.view(1); })) {
-            // These two are lists, whose stored text has its quotes already.
-            const bool list = row.view(1) == "search_path" || row.view(1) == "temp_tablespaces";
-            run({.type = "SETTING", .name = row.text(1)},
-                fmt::format("ALTER {} {} SET {} = {}", row.view(0), database, sql::quoted(row.view(1)),
-                            list && row.view(2) != "\"\"" ? row.text(2) : literal(list ? "" : row.view(2))));
-        }
-    }
-}
-
 Findings DumpRestorer::restore(MoveStage stage) {
     m_stage = stage;
     for (int round = 1; round <= mostRounds; ++round) {
         if (std::exchange(m_changed, false)) {
             m_held = SchemaDump(m_program, m_targetAddress, {}).finish(m_interrupt);
+            removeOurIdentities(m_held, m_target);
         }
         m_findings = m_origin.findings;
         restoreOnce(m_held);
@@ -341,7 +358,7 @@ Findings DumpRestorer::restore(MoveStage stage) {
         }
     }
     if (stage != MoveStage::Empty) {
-        carrySettings();
+        carryDatabaseProperties(m_origin, m_target, stage, m_findings);
     }
     const char* subscriptions =
         "SELECT subname FROM pg_subscription JOIN pg_database d ON d.oid = subdbid AND datname = current_database()";
@@ -350,12 +367,6 @@ Findings DumpRestorer::restore(MoveStage stage) {
         if (!contains(held, row.view(0))) {
             m_findings.push_back(notices::objectNotCarried("SUBSCRIPTION " + row.text(0)));
         }
-    }
-    const char* locale = "SELECT datcollate FROM pg_database WHERE datname = current_database()";
-    if (const std::string theirs = m_origin.connection.run(locale).first().text(0),
-        ours = m_target.run(locale).first().text(0);
-        theirs != ours) {
-        m_findings.push_back(notices::localeDiffers(theirs, ours));
     }
     return m_findings;
 }

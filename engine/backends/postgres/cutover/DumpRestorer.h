@@ -3,6 +3,7 @@
 #include "engine/backends/postgres/cutover/Carried.h"
 #include "engine/backends/postgres/cutover/SchemaDump.h"
 #include "engine/backends/postgres/cutover/ServerOrigin.h"
+#include "engine/backends/postgres/cutover/TableDetails.h"
 
 #include <set>
 
@@ -13,7 +14,8 @@ namespace redoweave::postgres {
 /// one thread. Throws Error for what is not the fault of one object.
 class DumpRestorer {
 public:
-    DumpRestorer(ServerOrigin& origin, Connection& target, std::string targetAddress, Interrupt interrupt);
+    DumpRestorer(ServerOrigin& origin, const ApplySpec& apply, Connection& target, std::string targetAddress,
+                 Interrupt interrupt);
 
     /// Returns what still differs, but for what has to wait for a later stage.
     Findings restore(MoveStage stage);
@@ -28,7 +30,7 @@ private:
     void note(const DumpEntry& entry, const std::optional<Error>& refusal);
 
     void restoreOnce(const std::vector<DumpEntry>& held);
-    void carrySettings();
+
     void define(const DumpEntry& entry);
     void drop(const DumpEntry& held);
     [[nodiscard]] bool waits(const DumpEntry& entry) const;
@@ -43,6 +45,7 @@ private:
     Carried m_carried;
     std::string m_role;
     std::filesystem::path m_program;
+    ColumnsByTable m_retyped; ///< Those that have their types from `column_types`, by the origin's OIDs.
     std::vector<DumpEntry> m_wanted;
     std::set<std::string> m_wantedKeys;
     std::vector<DumpEntry> m_held; ///< The target's latest dump.

@@ -90,8 +90,10 @@ std::optional<Term> plainCall(const Call& call) {
                                                              : term.sql);
     }
     arguments.push_back(fmt::arg("distinct", call.distinct ? "DISTINCT " : ""));
-    return Term{fmt::vformat(function->sql, arguments),
-                function->result ? *function->result : asNumber(call.arguments.front()).sort};
+    return Term{.sql = fmt::vformat(function->sql, arguments),
+                .sort = function->result ? *function->result : asNumber(call.arguments.front()).sort,
+                .surelyReal = contains(std::array{"round", "total", "avg"}, call.name) ||
+                              (contains(std::array{"abs", "sum"}, call.name) && call.arguments.front().surelyReal)};
 }
 
 /// The time that a calendar function's arguments from `first` on stand for, in UTC.
@@ -161,8 +163,9 @@ std::optional<Term> calendarCall(const Call& call) {
         return formatted(format->second, timestampOf(call, 0));
     }
     if (call.name == "julianday") {
-        return Term{"(extract(epoch FROM " + timestampOf(call, 0) + ")::double precision / 86400 + 2440587.5)",
-                    Sort::Real};
+        return Term{.sql = "(extract(epoch FROM " + timestampOf(call, 0) + ")::double precision / 86400 + 2440587.5)",
+                    .sort = Sort::Real,
+                    .surelyReal = true};
     }
     const bool hasFormat = call.name == "strftime" && !call.arguments.empty() && call.arguments.front().constant;
     return hasFormat ? std::optional(formatted(*call.arguments.front().constant, timestampOf(call, 1))) : std::nullopt;
@@ -228,8 +231,13 @@ std::optional<Term> otherCall(const Call& call) {
     if (const std::string path = call.arguments.size() == 2 ? call.arguments.back().constant.value_or("") : "";
         call.name == "json_extract" && path.size() < 200 && std::regex_match(path, simplePath)) {
         const std::string steps = std::regex_replace(path.substr(1), std::regex(R"([.\[](\w+)\]?)"), ",\"$1\"");
-        return Term{fmt::format("({}::jsonb #>> '{{{}}}')", converted(first, Sort::Json).sql, steps.substr(1)),
-                    Sort::Text};
+        const std::string part =
+            fmt::format("({}::jsonb #> '{{{}}}')", converted(first, Sort::Json).sql, steps.substr(1));
+        return Term{
+            .sql = fmt::format("(CASE {0} WHEN 'true' THEN '1' WHEN 'false' THEN '0' ELSE {0} #>> '{{}}' END)", part),
+            .sort = Sort::Text,
+            .untyped = true,
+            .json = part};
     }
     return std::nullopt;
 }

@@ -2,6 +2,7 @@
 #include "engine/backends/postgres/cutover/Carried.h"
 #include "engine/backends/postgres/cutover/UnloggedData.h"
 #include "engine/base/notices/Moves.h"
+#include "engine/topology/Spelling.h"
 
 #include <fmt/format.h>
 
@@ -20,7 +21,7 @@ QueryResult versionsAt(Connection& source) {
     const bool seesPages = source.run("SELECT has_table_privilege('pg_largeobject', 'SELECT')").first().flag(0);
     return source.run(fmt::format(
         "SELECT m.oid, concat_ws(' ', m.xmin, md5(obj_description(m.oid, 'pg_largeobject')), {}) FROM "
-        "pg_largeobject_metadata m",
+        "pg_largeobject_metadata m ORDER BY 1",
         seesPages ? "(SELECT count(*) || ' ' || sum(p.xmin::text::int8) FROM pg_largeobject p WHERE loid = m.oid)"
                   : digest));
 }
@@ -62,6 +63,12 @@ bool copyAccess(Connection& source, Connection& target, const std::string& oid, 
 }
 
 } // namespace
+
+std::string versionOfLargeObjects(ServerOrigin& origin) {
+    return origin.hidesSomething ? "" : joined(mapEach(versionsAt(origin.connection).rows, [](const ResultRow& object) {
+        return object.text(1);
+    }));
+}
 
 void carryLargeObjects(ServerOrigin& origin, Connection& target, Findings& findings) {
     Connection& source = origin.connection;

@@ -2,6 +2,7 @@
 #include "engine/backends/postgres/Catalog.h"
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/PostgresInspector.h"
+#include "engine/backends/postgres/cutover/DatabaseProperties.h"
 #include "engine/backends/postgres/cutover/DumpRestorer.h"
 #include "engine/backends/postgres/cutover/ForeignKeyCheck.h"
 #include "engine/backends/postgres/cutover/SchemaTranslator.h"
@@ -32,16 +33,19 @@ public:
             Bookkeeping(m_connection).install(false);
             try {
                 auto& restorer =
-                    m_restorers.try_emplace(origin.node, *server, m_connection, m_address, m_interrupt).first->second;
+                    m_restorers.try_emplace(origin.node, *server, m_apply, m_connection, m_address, m_interrupt)
+                        .first->second;
                 appendAllOnce(findings, restorer.restore(stage));
             } catch (const Error& error) {
                 const Notice& notice = error.notice();
-                appendOnce(findings, notices::dumpProgramMissing.matches(notice) || notices::dumpFailed.matches(notice)
+                appendOnce(findings, stage != MoveStage::Empty && (notices::dumpProgramMissing.matches(notice) ||
+                                                                   notices::dumpFailed.matches(notice))
                                          ? notice
                                          : throw error);
             }
         } else if (stage == MoveStage::Following) {
             translateSchema(m_connection, m_apply, origin, findings);
+            checkEncoding("UTF8", m_connection, findings);
         }
     }
 
@@ -50,6 +54,11 @@ public:
             carryLargeObjects(*server, m_connection, findings);
             carryUnloggedRelations(*server, m_connection, findings);
         }
+    }
+
+    std::string versionOfUnloggedData(const CutOverOrigin& origin) override {
+        ServerOrigin* server = serverOf(origin);
+        return server != nullptr ? versionOfLargeObjects(*server) + versionOfUnloggedRelations(*server) : "";
     }
 
     /// An origin's key that is not valid there may have orphans. One that is has none here while the rows stay equal.
@@ -71,11 +80,12 @@ public:
     }
 
     std::vector<AdvancedSequence> advanceSequences(const std::vector<CutOverOrigin>& origins,
-                                                   const std::map<std::string, std::int64_t>& counters) override {
+                                                   const std::map<std::string, std::int64_t>& counters,
+                                                   Findings& findings) override {
         std::vector<ServerOrigin*> servers =
             mapEach(origins, [this](const CutOverOrigin& origin) { return serverOf(origin); });
         std::erase(servers, nullptr);
-        return postgres::advanceSequences(m_connection, servers, counters);
+        return postgres::advanceSequences(m_connection, servers, counters, findings);
     }
 
     std::vector<SchemaObject> watchUnverified(std::vector<SchemaObject> tables, const std::string& basis) override {

@@ -105,6 +105,8 @@ std::string Translator::orderOrGroup(const std::vector<Term>& results, bool orde
         const Term& meant = place && *place < results.size() ? results[*place] : term;
         if (!orders) {
             requireExactEquality({meant});
+        } else if (meant.untyped) {
+            refuseToTranslate("ORDER BY " + (meant.name.empty() ? meant.sql : meant.name));
         }
         terms.push_back(place && meant.collation == Collation::Binary ? std::to_string(*place + 1)
                                                                       : collationKey(meant, meant.collation));
@@ -168,8 +170,12 @@ Relation Translator::query(bool inLowerCase) {
             const std::string quoted = sql::quoted(clipped(inLowerCase ? sql::folded(name) : name));
             items.push_back(column.sql + " AS " + quoted);
             if (operation.empty()) {
-                whole.columns.push_back(
-                    {.sql = quoted, .sort = column.sort, .collation = column.collation, .name = name});
+                whole.columns.push_back({.sql = quoted,
+                                         .sort = column.sort,
+                                         .collation = column.collation,
+                                         .name = name,
+                                         .untyped = column.untyped,
+                                         .surelyReal = column.surelyReal});
             }
         }
         // SQLite's compound operators all bind from the left.
@@ -188,8 +194,11 @@ Relation Translator::query(bool inLowerCase) {
         }
     }
     whole.sql += take({"ORDER", "BY"}) ? " ORDER BY " + orderOrGroup(results, true) : "";
-    whole.sql += take("LIMIT") ? " LIMIT " + number().sql : "";
-    whole.sql += take("OFFSET") ? " OFFSET " + number().sql : "";
+    if (take("LIMIT")) {
+        const std::string first = number().sql;
+        whole.sql += take(",") ? " OFFSET " + first + " LIMIT " + number().sql : " LIMIT " + first;
+        whole.sql += take("OFFSET") ? " OFFSET " + number().sql : "";
+    }
     m_scopes.resize(outerScopes);
     return whole;
 }

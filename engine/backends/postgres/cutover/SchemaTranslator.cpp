@@ -17,7 +17,7 @@ class SchemaTranslator {
 public:
     SchemaTranslator(Connection& connection, const CutOverOrigin& origin, Findings& findings)
         : m_connection(connection), m_origin(origin), m_findings(findings),
-          m_carried(connection, origin.node, "translation") {}
+          m_carried(connection, origin.node, Carried::translations) {}
 
     void run(const ApplySpec& apply) {
         readTables();
@@ -29,7 +29,14 @@ public:
             makeAll(table.defaults());
             makeAll(table.checks());
             makeAll(table.uniqueConstraints());
+            for (const std::string& statement : table.renamings()) { // Another table may have taken the name.
+                betweenApplies(m_connection, [&] { m_connection.run(statement); });
+            }
             table.remark(apply, m_findings);
+            table.listIfHidden(m_findings);
+            if (m_tables.contains("django_migrations")) {
+                table.listDjangosFields(apply, m_findings);
+            }
         }
         for (const SchemaObject& object : m_origin.objects) {
             if (const auto table = m_tables.find(sql::folded(object.table));
@@ -79,6 +86,9 @@ private:
             if (statement.empty() || (piece.exists && m_carried.isCurrent(piece.label, version))) {
                 return;
             }
+            for (const std::string& label : piece.dependents) {
+                remove(label);
+            }
             const std::optional<Error> refusal = m_carried.carry(piece.label, {version, piece.removal}, [&] {
                 if (carried) {
                     m_connection.run(piece.removal);
@@ -120,6 +130,8 @@ private:
         const std::vector<Term> translated = entryOrDefault(m_viewColumns, view->name);
         for (std::size_t i = 0; i < translated.size() && i < relation.columns.size(); ++i) {
             relation.columns[i].collation = translated[i].collation;
+            relation.columns[i].untyped = translated[i].untyped;
+            relation.columns[i].surelyReal = translated[i].surelyReal;
         }
         return relation;
     }
@@ -149,8 +161,14 @@ private:
         std::ranges::stable_sort(views, {}, [](const SchemaObject* view) { return view->uses.size(); });
         for (const SchemaObject* view : views) {
             const std::string name = sqlNameOf({}, m_folds ? sql::folded(view->name) : view->name);
-            make({"VIEW " + view->name, [&] { return creationOf(*view, name); }, "DROP VIEW IF EXISTS " + name,
-                  !relationNamed(view->name).columns.empty()});
+            Piece piece{"VIEW " + view->name, [&] { return creationOf(*view, name); }, "DROP VIEW IF EXISTS " + name,
+                        !relationNamed(view->name).columns.empty()};
+            for (auto later = views.rbegin(); *later != view; ++later) {
+                if (sql::isAmong(view->name, (*later)->uses)) {
+                    piece.dependents.push_back("VIEW " + (*later)->name);
+                }
+            }
+            make(piece);
         }
     }
 
@@ -166,12 +184,21 @@ private:
         }
     }
 
-    /// A removal that fails is of an object whose table has gone or been renamed.
+    /// Returns whether there was such a piece of ours, and it has gone.
+    bool remove(const std::string& label) {
+        const auto record = m_carried.records().find(label);
+        return record != m_carried.records().end() &&
+               !m_carried.remove(label, [&] { m_connection.run(record->second.detail); });
+    }
+
+    /// One may depend on another. A removal that fails to the end is of an object whose table has gone.
     void removeLeftovers() {
-        for (const auto& record : std::map(m_carried.records())) {
-            if (!m_wanted.contains(record.first)) {
-                m_carried.remove(record.first, [&] { m_connection.tryRun(record.second.detail); });
-            }
+        std::vector<std::string> labels = mapEach(m_carried.records(), [](const auto& record) { return record.first; });
+        std::erase_if(labels, [this](const std::string& label) { return m_wanted.contains(label); });
+        while (std::erase_if(labels, [this](const std::string& label) { return remove(label); }) > 0) {
+        }
+        for (const std::string& label : labels) {
+            m_carried.remove(label, [] {});
         }
     }
 

@@ -1,5 +1,6 @@
 #include "engine/backends/postgres/cutover/Sequences.h"
 
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/target/Bookkeeping.h"
 #include "engine/backends/postgres/target/TypeMapping.h"
 #include "engine/backends/postgres/target/UnquotedNames.h"
@@ -19,6 +20,7 @@ struct NumberedColumn {
     std::string name;
     bool counts = false; ///< It is of an integer type, and gets the sequence's values as they are.
     bool isKey = false;
+    std::int64_t most = 0; ///< The highest value of its type.
 };
 
 struct Sequence {
@@ -26,18 +28,25 @@ struct Sequence {
     bool ascends = true;
     std::vector<NumberedColumn> columns;
     std::optional<std::int64_t> last; ///< The furthest value that is known to be in use.
+    bool followed = false;            ///< It stands for an origin's sequence.
 };
 
 std::vector<Sequence> sequencesOf(Connection& connection) {
     std::vector<Sequence> sequences;
     for (const ResultRow& row : connection.run(R"(
         SELECT seqrelid::regclass::text, seqincrement > 0, nullif(tn.nspname, 'public'), t.relname, attname,
-            atttypid IN (20, 21, 23, 1700) AND coalesce(pg_get_expr(adbin, adrelid) ~ '^\(?nextval\([^()]*\)\)?(::\w+)?$', true),
-            EXISTS (SELECT FROM pg_index WHERE indrelid = t.oid AND indisprimary AND indkey[0] = attnum)
+            atttypid IN (20, 21, 23, 1700) AND coalesce(pg_get_expr(adbin, adrelid) ~ '^\(?nextval\(([^()]*|\([^()]*\)::regclass)\)\)?(::\w+)?$', true),
+            EXISTS (SELECT FROM pg_index WHERE indrelid = t.oid AND indisprimary AND indkey[0] = attnum),
+            CASE atttypid WHEN 21 THEN 32767 WHEN 23 THEN 2147483647 ELSE 9223372036854775807 END
         FROM pg_sequence JOIN pg_class c ON c.oid = seqrelid
         LEFT JOIN (SELECT objid, refobjid, refobjsubid FROM pg_depend WHERE classid = 'pg_class'::regclass AND refclassid = classid
-                   UNION SELECT refobjid, adrelid, adnum FROM pg_depend JOIN pg_attrdef d ON d.oid = objid AND classid = 'pg_attrdef'::regclass)
-            AS used(sequence, relation, number) ON sequence = seqrelid
+                   UNION SELECT refobjid, adrelid, adnum FROM pg_depend JOIN pg_attrdef d ON d.oid = objid AND classid = 'pg_attrdef'::regclass
+                   UNION SELECT s.oid, adrelid, adnum FROM pg_attrdef CROSS JOIN -- A name as text is no dependency.
+                       parse_ident(substring(pg_get_expr(adbin, adrelid) FROM 'nextval\(\(''([^'']+)''::text'), false) parts
+                   JOIN pg_class s ON s.relkind = 'S' AND s.relname = parts[cardinality(parts)]
+                   JOIN pg_class owner ON owner.oid = adrelid JOIN pg_namespace n ON n.oid = s.relnamespace
+                   WHERE CASE cardinality(parts) WHEN 1 THEN n.oid = owner.relnamespace OR nspname = 'public'
+                                                 ELSE nspname = parts[cardinality(parts) - 1] END) AS used(sequence, relation, number) ON sequence = seqrelid
         LEFT JOIN pg_class t ON t.oid = relation LEFT JOIN pg_namespace tn ON tn.oid = t.relnamespace
         LEFT JOIN pg_attribute ON (attrelid, attnum) = (relation, number) LEFT JOIN pg_attrdef ON (adrelid, adnum) = (relation, number)
         WHERE c.relpersistence <> 't' AND has_schema_privilege(c.relnamespace, 'USAGE') ORDER BY 1)")) {
@@ -49,7 +58,8 @@ std::vector<Sequence> sequencesOf(Connection& connection) {
                 {{.name = table, .table = table, .schema = row.text(2), .native = NativeObject()},
                  row.text(4),
                  row.flag(5),
-                 row.flag(6)});
+                 row.flag(6),
+                 row.integer(7)});
         }
     }
     return sequences;
@@ -92,11 +102,13 @@ void follow(std::vector<Sequence>& own, ServerOrigin& origin) {
             if ((mine.name == theirs.name && columns.empty() == theirs.columns.empty()) ||
                 std::ranges::any_of(mine.columns, isTheirs)) {
                 raise(mine, lastOf(origin.connection, theirs));
+                mine.followed = true;
             }
         }
     }
 }
 
+/// Beside an origin's sequence, a value in the upper half of the range is one that was reserved, out of its way.
 std::optional<std::int64_t> furthestIn(Connection& target, const Sequence& sequence, const NumberedColumn& column) {
     const std::string table = sqlNameOf(column.table.schema, column.table.name);
     if (!column.counts || Bookkeeping(target).ownersOf(table).sources.empty()) {
@@ -108,11 +120,12 @@ std::optional<std::int64_t> furthestIn(Connection& target, const Sequence& seque
                  "UNION ALL SELECT 1, 0",
                  {sequence.name})
             .first();
+    const std::int64_t top = std::min(range.integer(1), column.most) / (sequence.followed && sequence.ascends ? 2 : 1);
     const ResultRow most =
         target
             .run(fmt::format("SELECT {0}({1})::bigint FROM {2} WHERE {1} BETWEEN $1::bigint AND $2::bigint",
                              sequence.ascends ? "max" : "min", sql::quoted(column.name), table),
-                 {range.text(0), range.text(1)})
+                 {range.text(0), std::to_string(top)})
             .first();
     return most.isNull(0) ? std::nullopt : std::optional(most.integer(0));
 }
@@ -120,7 +133,8 @@ std::optional<std::int64_t> furthestIn(Connection& target, const Sequence& seque
 } // namespace
 
 std::vector<AdvancedSequence> advanceSequences(Connection& target, const std::vector<ServerOrigin*>& servers,
-                                               const std::map<std::string, std::int64_t>& counters) {
+                                               const std::map<std::string, std::int64_t>& counters,
+                                               Findings& findings) {
     std::vector<Sequence> own = sequencesOf(target);
     for (ServerOrigin* origin : servers) {
         follow(own, *origin);
@@ -133,15 +147,26 @@ std::vector<AdvancedSequence> advanceSequences(Connection& target, const std::ve
     for (Sequence& sequence : own) {
         for (const NumberedColumn& column : sequence.columns) {
             raise(sequence, furthestIn(target, sequence, column));
-            if (const auto counter = met.find(column.table.name);
-                column.isKey && counter != met.end() && counter->second > 0) {
+            const SchemaObject& table = column.table; // One from SQLite has no schema in its name.
+            if (const auto counter = met.find(bareName(table.schema, table.name));
+                column.isKey && counter != met.end() && counter->second > 0 &&
+                !Bookkeeping(target).ownersOf(sqlNameOf(table.schema, table.name)).sources.empty()) {
                 raise(sequence, counter->second);
             }
         }
         if (sequence.last) {
             raise(sequence, lastOf(target, sequence));
+            const bool isFull = std::ranges::any_of(sequence.columns, [&](const NumberedColumn& column) {
+                return column.counts && *sequence.last >= column.most;
+            });
+            if (isFull && !sequence.followed) {
+                findings.push_back(notices::sequenceExhausted(sequence.name, *sequence.last));
+                continue;
+            }
             target.run("SELECT setval($1, $2)", {sequence.name, std::to_string(*sequence.last)});
             set.push_back({sequence.name, *sequence.last});
+        } else if (servers.empty() && sequence.columns.empty() && !lastOf(target, sequence)) {
+            findings.push_back(notices::sequenceUnplaced(sequence.name));
         }
     }
     return set;

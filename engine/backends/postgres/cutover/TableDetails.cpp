@@ -5,10 +5,11 @@
 namespace redoweave::postgres {
 namespace {
 
-/// Each detail as its relation's OID, a key, the beginning of the statement that sets it, and the rest of that
-/// statement. The beginning names the object as its own database does, so that the rest can be a new name.
+/// Each detail as its relation's OID, a key, the beginning of the statement that sets it, the rest of that
+/// statement, and the column whose type it sets. The beginning names the object as its own database does, so that the
+/// rest can be a new name.
 ///
-/// No statement makes a column that a table has of its own an inherited one, so steps 13 and 14 do it as pg_upgrade
+/// No statement makes a column that a table has of its own an inherited one, so steps 13 to 15 do it as pg_upgrade
 /// does.
 constexpr const char* detailsQuery = R"(
 WITH rel AS (SELECT c.*, c.oid::regclass::text AS name, 'ALTER TABLE ' || c.oid::regclass || ' ' AS alter
@@ -17,11 +18,11 @@ domain AS (SELECT t.*, t.oid::regtype::text AS name, 'ALTER DOMAIN ' || t.oid::r
            FROM pg_type t WHERE t.oid >= 16384 AND typtype = 'd'),
 col AS (SELECT rel.oid, name, relispartition, a.*, format('ALTER TABLE ONLY %s ALTER %I ', name, attname) AS alter
         FROM rel JOIN pg_attribute a ON attrelid = rel.oid AND attnum > 0 AND NOT attisdropped AND relkind <> 'S')
-SELECT oid, name || ' ' || step || ' ' || key, head, rest FROM (
-    SELECT col.oid, name, 0, attname::text, 'ALTER TABLE ' || name, format(' ADD %I %s GENERATED ALWAYS AS (%s) %s', attname,
+SELECT oid, name || ' ' || step || ' ' || key, head, rest, CASE step WHEN 0 THEN key END FROM (
+    SELECT col.oid, name, 1, attname::text, 'ALTER TABLE ' || name, format(' ADD %I %s GENERATED ALWAYS AS (%s) %s', attname,
         format_type(atttypid, atttypmod), pg_get_expr(adbin, adrelid), CASE attgenerated WHEN 's' THEN 'STORED' END)
     FROM col JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum) WHERE attgenerated <> '' AND attislocal
-    UNION ALL SELECT oid, name, 1, attname, format('ALTER TABLE %s ALTER %I ', name, attname),
+    UNION ALL SELECT oid, name, 0, attname, format('ALTER TABLE %s ALTER %I ', name, attname),
         format('TYPE %s COLLATE %s', format_type(atttypid, atttypmod), attcollation::regcollation)
     FROM col WHERE attcollation <> 0 AND NOT relispartition
     UNION ALL SELECT col.oid, name, 2, attname, alter, coalesce('SET DEFAULT ' || pg_get_expr(adbin, adrelid), 'DROP DEFAULT')
@@ -55,6 +56,13 @@ SELECT oid, name || ' ' || step || ' ' || key, head, rest FROM (
     UNION ALL SELECT rel.oid, name, 14, conname, '', format('UPDATE pg_constraint SET conislocal = false '
         'WHERE conrelid = %L::regclass AND conname = %L AND coninhcount > 0', name, conname)
     FROM rel JOIN pg_constraint ON conrelid = rel.oid AND NOT conislocal AND NOT relispartition
+    UNION ALL SELECT oid, name, 15, attname, '', format('UPDATE pg_constraint SET conislocal = false FROM pg_attribute '
+            'WHERE attrelid = %L::regclass AND attname = %L AND (conrelid, conkey[1]) = (attrelid, attnum) '
+            'AND contype = ''n'' AND coninhcount > 0', name, attname)
+        FROM col WHERE NOT attislocal AND NOT relispartition
+        AND EXISTS (SELECT FROM pg_inherits JOIN pg_attribute p ON p.attrelid = inhparent
+                    WHERE inhrelid = col.oid AND p.attname = col.attname AND p.attnotnull)
+        AND NOT EXISTS (SELECT FROM pg_constraint WHERE (conrelid, contype, conkey[1]) = (col.oid, 'n', attnum) AND conislocal)
     UNION ALL SELECT oid, name, 1, '', alter, coalesce('SET DEFAULT ' || pg_get_expr(typdefaultbin, 0), 'DROP DEFAULT') FROM domain
     UNION ALL SELECT oid, name, 2, '', alter, 'SET NOT NULL' FROM domain WHERE typnotnull
     UNION ALL SELECT domain.oid, name, 3, conname, alter, format('ADD CONSTRAINT %I %s', conname, pg_get_constraintdef(k.oid))
@@ -63,12 +71,15 @@ SELECT oid, name || ' ' || step || ' ' || key, head, rest FROM (
 
 } // namespace
 
-TableDetails::TableDetails(Connection& source, Connection& target) {
+TableDetails::TableDetails(Connection& source, Connection& target, const ColumnsByTable& retyped) {
     std::map<std::string, ResultRow> held;
     for (const ResultRow& row : target.run(detailsQuery)) {
         held.emplace(row.text(1), row);
     }
     for (const ResultRow& row : source.run(detailsQuery)) {
+        if (entryOrDefault(retyped, row.oid(0)).contains(row.text(4))) {
+            continue;
+        }
         const auto own = held.find(row.text(1));
         // A new name for what is not there yet would be the name that it has.
         if (own != held.end() ? own->second.view(3) != row.view(3) : !row.view(2).ends_with(" TO ")) {

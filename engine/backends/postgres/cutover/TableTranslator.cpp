@@ -49,7 +49,8 @@ Relation relationAt(Connection& connection, const std::string& name) {
 
 TableTranslator::TableTranslator(Connection& connection, const SchemaObject& table)
     : m_connection(connection), m_table(table), m_definition(table.sql, table.columns.size()),
-      m_name(metTableName(connection, table.name)), m_relation{sqlNameOf({}, m_name)},
+      m_name(table.schema.empty() ? metTableName(connection, table.name) : table.name), m_relation{sqlNameOf(
+                                                                                            table.schema, m_name)},
       m_created(Bookkeeping(connection).ownersOf(m_relation.sql).created) {
     readColumns();
     for (const ResultRow& row : connection.run(heldQuery, {m_relation.sql})) {
@@ -69,6 +70,12 @@ void TableTranslator::readColumns() {
                 sql::indexIn(mapEach(held.columns, &Term::name), clipped(column.name))) {
             Term& term = m_relation.columns.emplace_back(held.columns[*place]);
             term.name = column.name;
+            const Column& declared = *named(m_table.columns, column.name);
+            const Affinity affinity = sql::affinityOf(declared.type, false);
+            term.surelyReal = affinity == Affinity::Real;
+            term.untyped =
+                term.sort == Term::Sort::Text && (affinity == Affinity::Integer || affinity == Affinity::Real ||
+                                                  (declared.generated && declared.type.empty()));
             for (const sql::Clause& clause : column.clauses) {
                 if (sql::startsWithWords(clause.text, {"COLLATE"}) && term.sort == Term::Sort::Text) {
                     term.collation = sql::mentions(clause.text, "NOCASE")  ? Collation::NoCase
@@ -266,7 +273,7 @@ Piece TableTranslator::indexPiece(const std::string& name, bool unique, const st
                            translate(unused), where.empty() ? "" : " WHERE " + asCondition(translated(where)));
     };
     // Where values are too long for a B-tree, a plain index has become one on hashes.
-    return {"INDEX " + m_table.name + " " + own, creation, "DROP INDEX IF EXISTS " + quotedName({}, own),
+    return {"INDEX " + m_table.name + " " + own, creation, "DROP INDEX IF EXISTS " + quotedName(m_table.schema, own),
             holdsName(own),
             plain ? holds(unique ? (m_created ? "uU" : "u") : "iu", columns)
                   : !m_created && holds(unique ? "U" : "IU", columns)};
@@ -280,6 +287,58 @@ std::vector<Piece> TableTranslator::uniqueConstraints() {
             indexPiece(fmt::format("{}_{}_key", m_name, fmt::join(columnsIn(terms), "_")), true, terms, {}));
     }
     return pieces;
+}
+
+std::vector<std::string> TableTranslator::renamings() const {
+    std::vector<std::string> statements;
+    for (const auto& [column, text] :
+         m_created ? concatenated(clausesOf(Kind::PrimaryKey), clausesOf(Kind::Unique)) : std::vector<Clause>()) {
+        const std::vector<std::string_view> tokens = sql::tokensOf(text);
+        const std::set<std::string> columns =
+            columnsIn(column.empty() ? std::string(sql::firstGroupOf(text)) : sql::quoted(column));
+        const Held* held =
+            firstWhere(m_held, [&](const Held& each) { return each.kind == 'u' && each.columns == columns; });
+        if (const std::string name = sql::sameName(tokens.front(), "CONSTRAINT") ? sql::unquoted(tokens.at(1)) : "";
+            held != nullptr && !name.empty() && !holdsName(clipped(name))) {
+            statements.push_back(fmt::format("ALTER TABLE {} RENAME CONSTRAINT {} TO {}", m_relation.sql,
+                                             sql::quoted(held->name), sql::quoted(name)));
+        }
+    }
+    return statements;
+}
+
+/// Django declares these in SQLite with types that say nothing of what it expects of a server.
+void TableTranslator::listDjangosFields(const ApplySpec& apply, Findings& findings) const {
+    const auto isIn = [this](Kind kind, const std::string& column, const char* word) {
+        return std::ranges::any_of(clausesOf(kind), [&](const Clause& clause) {
+            return clause.first == column && sql::mentions(clause.second, word);
+        });
+    };
+    for (const Column& column : m_created ? m_table.columns : std::vector<Column>()) {
+        const char* type = column.type == "char(32)"                      ? "uuid"
+                           : column.type == "char(39)"                    ? "inet"
+                           : isIn(Kind::Check, column.name, "JSON_VALID") ? "jsonb"
+                           : column.type == "bigint" && !isIn(Kind::References, column.name, "REFERENCES") &&
+                                   !contains(m_table.key, column.name)
+                               ? "bigint / interval"
+                               : nullptr;
+        if (type != nullptr && !chosenTypeOf(apply, m_table.name, column.name)) {
+            findings.push_back(notices::djangoExpectsType(m_table.name, column.name, type));
+        }
+    }
+}
+
+void TableTranslator::listIfHidden(Findings& findings) const {
+    const QueryResult hiding = m_connection.run(R"(
+        SELECT nspname FROM pg_settings, unnest(string_to_array(reset_val, ',')) WITH ORDINALITY path(entry, place)
+        JOIN pg_namespace n ON trim(entry) IN (nspname, quote_ident(nspname))
+            OR trim(entry) = '"$user"' AND nspname = current_user
+        JOIN pg_class ON relnamespace = n.oid AND relname IN ($1::name, lower($1)::name)
+        WHERE name = 'search_path' ORDER BY place LIMIT 1)",
+                                                {m_name});
+    if (m_table.schema.empty() && !hiding.empty() && hiding.first().view(0) != "public") {
+        findings.push_back(notices::tableHidden(m_name, hiding.first().text(0)));
+    }
 }
 
 Piece TableTranslator::index(const SchemaObject& index) {
@@ -306,6 +365,11 @@ TableTranslator::keyDefinition(const Clause& clause,
     }
     const bool listsKey = std::ranges::count(sql::tokensOf(clause.second), "(") > (clause.first.empty() ? 1 : 0);
     const Names key = listsKey ? text.names() : parent->m_table.key;
+    for (const std::string& column : key) {
+        if (const Term* held = parent->columnNamed(column); held != nullptr && held->collation != Collation::Binary) {
+            refuseToTranslate(column + " COLLATE");
+        }
+    }
     std::string actions;
     std::string timing;
     while (!text.atEnd()) {

@@ -19,6 +19,7 @@ struct Piece {
     bool equivalent = false; ///< The target's owner has made another object for the same purpose.
     /// Names the rows for which the server has refused it. May be null.
     std::function<Notice()> offenders;
+    std::vector<std::string> dependents; ///< The labels of later pieces that have to go before it can, in that order.
 };
 
 /// The target's table or view by this quoted and qualified name, with no columns if there is none.
@@ -38,10 +39,15 @@ public:
     std::vector<Piece> defaults();
     std::vector<Piece> checks();
     std::vector<Piece> uniqueConstraints();
+    /// The statements that give a created table's keys the names that they have in SQLite.
+    [[nodiscard]] std::vector<std::string> renamings() const;
     Piece index(const SchemaObject& index);
     std::vector<Piece> foreignKeys(const std::function<const TableTranslator*(const std::string& table)>& parentNamed);
     /// Adds what an application may notice, and the clauses that have no equivalent.
     void remark(const ApplySpec& apply, Findings& findings) const;
+    void listDjangosFields(const ApplySpec& apply, Findings& findings) const;
+    /// Lists it if the role's search path leads to another table of its name.
+    void listIfHidden(Findings& findings) const;
 
 private:
     /// A constraint or an index that the target's table has.

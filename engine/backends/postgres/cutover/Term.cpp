@@ -2,6 +2,7 @@
 
 #include "engine/backends/postgres/Connection.h"
 #include "engine/backends/postgres/Notices.h"
+#include "engine/base/SqlText.h"
 #include "engine/model/Decimal.h"
 #include "engine/model/TimeText.h"
 
@@ -14,6 +15,10 @@ using Sort = Term::Sort;
 
 constexpr std::string_view inUtc = " AT TIME ZONE 'UTC')";
 
+std::string labelOf(const Term& term) {
+    return term.name.empty() ? term.sql : term.name;
+}
+
 Term truth(const std::string& sql) {
     return {"(" + sql + ")", Sort::Boolean};
 }
@@ -22,7 +27,7 @@ Term truth(const std::string& sql) {
 Term timeFromText(const Term& term, Sort sort) {
     const std::optional<Moment> moment = term.constant ? parseMoment(*term.constant) : std::nullopt;
     if (!moment || moment->day.has_value() == (sort == Sort::Time)) {
-        refuseToTranslate(term.sql);
+        refuseToTranslate(labelOf(term));
     }
     const bool date = sort == Sort::Date && moment->utc() % Moment::microsPerDay == 0;
     const char* type = sort == Sort::Time             ? "time"
@@ -69,7 +74,25 @@ Sort commonSort(const Term& left, const Term& right) {
     if ((left.sort == Sort::Text && !right.text.empty()) || (right.sort == Sort::Text && !left.text.empty())) {
         return Sort::Text;
     }
-    refuseToTranslate(left.sql + " / " + right.sql);
+    refuseToTranslate(labelOf(left) + " / " + labelOf(right));
+}
+
+/// What an untyped term is compared as. SQLite puts text above every number, which is where the server puts NaN.
+Term typedLike(const Term& term, const Term& other, bool orders) {
+    if (!term.untyped) {
+        return term;
+    }
+    if (other.isNumber() && !term.json.empty()) {
+        return {fmt::format("CASE WHEN jsonb_typeof({0}) IN ('number', 'boolean') THEN {1}::numeric WHEN {1} IS NOT "
+                            "NULL THEN 'NaN' END",
+                            term.json, term.sql),
+                Sort::Real};
+    }
+    if (orders || other.sort != Sort::Text || other.untyped ||
+        (other.constant && Decimal::of(Value::ofText(*other.constant)))) {
+        refuseToTranslate(labelOf(term) + " / " + labelOf(other));
+    }
+    return {term.sql, Sort::Text, term.collation};
 }
 
 } // namespace
@@ -122,7 +145,7 @@ Term asNumber(const Term& term) {
             .sql = "(" + number->text() + ")", .sort = whole ? Sort::Integer : Sort::Real, .constant = number->text()};
     }
     if (!term.isNumber()) {
-        refuseToTranslate(term.sql);
+        refuseToTranslate(labelOf(term));
     }
     return term;
 }
@@ -135,8 +158,9 @@ std::string asText(const Term& term) {
     if (term.sort == Sort::Date) {
         return "to_char(" + term.sql + ", 'YYYY-MM-DD')";
     }
-    if (term.isTime() || term.sort == Sort::Bytes) {
-        refuseToTranslate(term.sql);
+    if (term.isTime() || term.sort == Sort::Bytes || term.sort == Sort::Json ||
+        (term.sort == Sort::Real && !term.constant)) {
+        refuseToTranslate(labelOf(term));
     }
     return (term.isNumber() ? asNumber(term).sql : term.sql) + "::text";
 }
@@ -146,6 +170,10 @@ Term converted(const Term& term, Term::Sort sort) {
         return term;
     }
     const Term like{.sort = sort};
+    if (const auto word = sql::indexIn({"f", "t", "false", "true"}, term.constant.value_or(""));
+        word && sort == Sort::Boolean) {
+        return {*word % 2 == 0 ? "false" : "true", sort};
+    }
     if (sort == Sort::Boolean) {
         return {asCondition(asNumber(term)), sort};
     }
@@ -171,6 +199,9 @@ Term converted(const Term& term, Term::Sort sort) {
 Term::Sort unify(std::vector<Term>& terms) {
     Term common;
     for (const Term& term : terms) {
+        if (term.untyped) {
+            refuseToTranslate(labelOf(term));
+        }
         const Sort sort = commonSort(common, term);
         common = sort != common.sort || (common.constant && term.sort == sort) ? term : common;
         common.sort = sort;
@@ -189,6 +220,17 @@ std::string collationKey(const Term& term, Collation collation) {
 }
 
 Term comparison(const Term& left, const std::string& operation, const Term& right) {
+    const bool ranks = operation != "<>" && operation.find_first_of("<>") == 0;
+    if (left.untyped || right.untyped) {
+        return comparison(typedLike(left, right, ranks), operation, typedLike(right, left, ranks));
+    }
+    // Only a column's affinity lets text equal a number.
+    const auto isComputedText = [](const Term& term) {
+        return term.sort == Sort::Text && term.name.empty() && !term.constant;
+    };
+    if ((isComputedText(left) && right.isNumber()) || (isComputedText(right) && left.isNumber())) {
+        refuseToTranslate(labelOf(left) + " / " + labelOf(right));
+    }
     const Collation collation = left.collation != Collation::Binary ? left.collation : right.collation;
     // A native type holds no empty text, against which many checks guard.
     if (right.constant == "" && !left.isNumber() && left.sort > Sort::Bytes &&
@@ -198,9 +240,8 @@ Term comparison(const Term& left, const std::string& operation, const Term& righ
     const bool isFlag =
         left.sort == Sort::Boolean && right.sort == Sort::Integer && (right.constant == "0" || right.constant == "1");
     const Sort sort = isFlag ? Sort::Boolean : commonSort(left, right);
-    const bool orders = sort == Sort::Text && operation != "<>" && operation.find_first_of("<>") == 0;
     return truth(fmt::format("{}{} {} {}", collationKey(converted(left, sort), collation),
-                             orders ? " COLLATE \"C\"" : "", operation,
+                             ranks && sort == Sort::Text ? " COLLATE \"C\"" : "", operation,
                              collationKey(converted(right, sort), collation)));
 }
 
@@ -212,13 +253,19 @@ Term arithmetic(const Term& left, const std::string& operation, const Term& righ
     const Term one = asNumber(left);
     const Term other = asNumber(right);
     const Sort sort = std::max(one.sort, other.sort);
-    if (sort == Sort::Real && operation.find_first_of("+-*/") != 0) {
+    const bool real = one.surelyReal || other.surelyReal;
+    if (sort == Sort::Real && operation.find_first_of(real ? "+-*/" : "+-*") != 0) {
         refuseToTranslate(operation);
     }
     const bool mayBeZero = (operation == "/" || operation == "%") &&
                            other.constant.value_or("0").find_first_of("123456789") == std::string::npos;
-    return {fmt::format("({} {} {})", one.sql, operation, mayBeZero ? "nullif(" + other.sql + ", 0)" : other.sql),
-            sort};
+    // SQLite's integers all have 64 bits.
+    const bool widens = sort == Sort::Integer && !one.sql.ends_with("::bigint");
+    return {.sql = fmt::format("({}{} {} {})", one.sql, widens ? "::bigint" : "", operation,
+                               mayBeZero ? "nullif(" + other.sql + ", 0)"
+                                         : other.sql + (operation == "<<" || operation == ">>" ? "::integer" : "")),
+            .sort = sort,
+            .surelyReal = real};
 }
 
 Term logical(const Term& left, const std::string& operation, const Term& right) {
@@ -264,7 +311,8 @@ Term cast(const Term& term, Affinity affinity) {
         return converted(term, affinity == Affinity::Text ? Sort::Text : Sort::Bytes);
     }
     const Term number = asNumber(term);
-    return affinity == Affinity::Real ? Term{number.sql + "::double precision", Sort::Real}
+    return affinity == Affinity::Real
+               ? Term{.sql = number.sql + "::double precision", .sort = Sort::Real, .surelyReal = true}
            : affinity == Affinity::Integer && number.sort == Sort::Real
                ? Term{"trunc(" + number.sql + ")::bigint", Sort::Integer}
                : number;

@@ -16,6 +16,9 @@ struct Term {
     std::optional<std::string> constant; ///< The value of a literal string or number.
     std::string text;                    ///< For a computed time, the SQL of the text that SQLite gives.
     std::string name;                    ///< Of a column.
+    bool untyped = false;                ///< It is text here, and in SQLite a number in some rows.
+    std::string json;                    ///< For an untyped term that is a part of a document, the SQL of that part.
+    bool surelyReal = false; ///< Other terms of the sort Real are integers in SQLite wherever they are whole.
 
     [[nodiscard]] bool isNumber() const { return sort >= Sort::Boolean && sort <= Sort::Real; }
     [[nodiscard]] bool isTime() const { return sort >= Sort::Date && sort <= Sort::ZonedTimestamp; }

@@ -214,7 +214,8 @@ Term Translator::membership(const Term& left) {
     expect("(");
     if (isNext("SELECT")) {
         const Term rows = subquery();
-        if (left.collation != Collation::Binary || rows.collation != Collation::Binary) {
+        if (left.collation != Collation::Binary || rows.collation != Collation::Binary || left.untyped ||
+            rows.untyped) {
             refuseToTranslate("IN");
         }
         return {"(" + left.sql + " IN " + rows.sql + ")", Sort::Boolean};
@@ -222,6 +223,13 @@ Term Translator::membership(const Term& left) {
     std::vector<Term> terms{left};
     for (; !take(")"); take(",")) {
         terms.push_back(expression());
+    }
+    if (left.untyped) {
+        Term any{"false", Sort::Boolean};
+        for (std::size_t i = 1; i < terms.size() && any.sql.size() <= longestTerm; ++i) {
+            any = logical(any, "OR", comparison(left, "=", terms[i]));
+        }
+        return any;
     }
     unify(terms);
     const Words keys = mapEach(terms, [&](const Term& term) { return collationKey(term, left.collation); });
@@ -237,7 +245,7 @@ Term Translator::unary() {
     Term term;
     if (take("-")) {
         const Term operand = asNumber(unary());
-        term = {.sql = "(- " + operand.sql + ")", .sort = operand.sort};
+        term = {.sql = "(- " + operand.sql + ")", .sort = operand.sort, .surelyReal = operand.surelyReal};
         term.constant = operand.constant && isDigit(operand.constant->front()) ? std::optional("-" + *operand.constant)
                                                                                : std::nullopt;
     } else {
@@ -265,7 +273,7 @@ Term Translator::number() {
     }
     const bool real = !hex && token.find_first_of(".eE") != std::string::npos;
     const std::string text = value->text() + (real && value->text().find('.') == std::string::npos ? ".0" : "");
-    return {.sql = text, .sort = real ? Sort::Real : Sort::Integer, .constant = text};
+    return {.sql = text, .sort = real ? Sort::Real : Sort::Integer, .constant = text, .surelyReal = real};
 }
 
 Term Translator::call(const std::string& function) {
@@ -300,7 +308,10 @@ Term Translator::choice() {
 Term Translator::subquery() {
     const Relation rows = query();
     expect(")");
-    return {"(" + rows.sql + ")", rows.columns.front().sort, rows.columns.front().collation};
+    Term first = rows.columns.front();
+    first.sql = "(" + rows.sql + ")";
+    first.name.clear();
+    return first;
 }
 
 Term Translator::primary() {
@@ -314,7 +325,10 @@ Term Translator::primary() {
     if (take("(")) {
         if (isNext("SELECT")) { // Of several rows, SQLite takes the first.
             const Term rows = subquery();
-            return {"(SELECT * FROM " + rows.sql + " q LIMIT 1)", rows.sort};
+            return {.sql = "(SELECT * FROM " + rows.sql + " q LIMIT 1)",
+                    .sort = rows.sort,
+                    .untyped = rows.untyped,
+                    .surelyReal = rows.surelyReal};
         }
         Term inner = expression();
         expect(")");

@@ -13,4 +13,8 @@ void carryLargeObjects(ServerOrigin& origin, Connection& target, Findings& findi
 /// extensions that have other rows.
 void carryUnloggedRelations(ServerOrigin& origin, Connection& target, Findings& findings);
 
+/// Texts that change with the origin's large objects, and with its unlogged tables and its sequences.
+std::string versionOfLargeObjects(ServerOrigin& origin);
+std::string versionOfUnloggedRelations(ServerOrigin& origin);
+
 } // namespace redoweave::postgres

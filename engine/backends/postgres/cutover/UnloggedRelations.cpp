@@ -68,6 +68,21 @@ void copyRows(ServerOrigin& origin, Connection& target, const std::string& table
 
 } // namespace
 
+std::string versionOfUnloggedRelations(ServerOrigin& origin) {
+    Connection& source = origin.connection;
+    std::string version = source
+                              .run("SELECT sum(pg_sequence_last_value(oid)) FROM pg_class WHERE CASE WHEN relkind = "
+                                   "'S' AND relpersistence <> 't' "
+                                   "THEN has_sequence_privilege(oid, 'SELECT, USAGE') END")
+                              .first()
+                              .text(0);
+    for (const Oid oid : origin.unlogged) {
+        version +=
+            " " + versionOf(source, source.run("SELECT $1::oid::regclass", {std::to_string(oid)}).first().text(0));
+    }
+    return version;
+}
+
 void carryUnloggedRelations(ServerOrigin& origin, Connection& target, Findings& findings) {
     Connection& source = origin.connection;
     Carried carried(target, origin.spec.node, "rows");

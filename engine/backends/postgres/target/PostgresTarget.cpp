@@ -4,6 +4,7 @@
 #include "engine/backends/postgres/Catalog.h"
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/SlotResources.h"
+#include "engine/backends/postgres/cutover/Carried.h"
 #include "engine/backends/postgres/target/NativeTypes.h"
 #include "engine/backends/postgres/target/RoomMaker.h"
 #include "engine/backends/postgres/target/SqlHandler.h"
@@ -255,6 +256,10 @@ void PostgresTarget::write(const SchemaChange& incoming, WriteMode writeMode) {
     m_connection.forgetStatements();
     if (change.before && change.after && change.before->type == ObjectType::Table && !change.restamped) {
         m_refiller.watch(*change.before, m_connection);
+    }
+    if (const auto& held = incoming.before; held && !held->native && !incoming.restamped &&
+                                            (held->type == ObjectType::Table || held->type == ObjectType::Index)) {
+        Carried::withdrawConstraints(m_connection, m_stream.origin, held->table);
     }
     SchemaWriter::Context context = schemaContext();
     context.nativeTypes = context.nativeTypes && !isCopy(writeMode); // A copy's values have yet to be seen.

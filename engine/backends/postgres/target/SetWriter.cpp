@@ -112,7 +112,8 @@ bool SetWriter::addInsert(const Row& row, WriteMode writeMode) {
     const bool merged =
         !fresh && (copied || writeMode == WriteMode::Merge) && (copied || identifies(m_writer.key(), row));
     for (std::size_t i = 0; i < row.size(); ++i) {
-        if (!row[i].known() || (m_sql.isUnchecked(i) && !fresh) || (merged && !unique)) {
+        if (!row[i].known() || (m_sql.isUnchecked(i) && !(fresh && m_writer.shape().isNative())) ||
+            (merged && !unique)) {
             return false;
         }
     }

@@ -97,6 +97,10 @@ std::string TableDdl::typeOf(const Column& column) {
         if (const std::optional<StoredRow> constant = type.empty() ? std::nullopt : constantOf(column)) {
             type = nativeTypeHolding(type, constant->values().front());
         }
+        if (const std::optional<StoredRow> constant = column.type.empty() ? constantOf(column) : std::nullopt;
+            constant && constant->values().front().type == ValueType::Integer) {
+            return "bigint";
+        }
         return type.empty() ? typeForDeclared(column.type) : type;
     }
     m_prerequisites.ensure(*column.native);

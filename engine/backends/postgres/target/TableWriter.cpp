@@ -70,7 +70,7 @@ void TableWriter::addNew(RowRequest& request, std::size_t column, const Value& v
         !appendText(known.type.rules, value, request.texts[m_sql.count() + column].emplace())) {
         if (lacksUnit(known.type.rules, value)) {
             const std::string line =
-                fmt::format("column_types = {{ {} = {{ {} = \"{} from seconds\" }} }}", tomlString(table()),
+                fmt::format("column_types = {{ {} = {{ {} = \"{} from UNIT\" }} }}", tomlString(table()),
                             tomlString(shape().columns()[column]), known.type.fullName);
             throw Error(
                 notices::unitUnknown(table(), describe(row), known.name, briefText(value), known.type.fullName, line));

@@ -279,7 +279,7 @@ private:
     [[nodiscard]] bool hasOnlyItsValues(const std::string& old, const std::string& now) const {
         SchemaObject namesake = newObject(now);
         namesake.columns = oldObject(old).columns;
-        if (!isScratchTableOf(namesake, oldObject(old)) &&
+        if (!isScratchTableOf(namesake, oldObject(old)) && !isScratchTableOf(oldObject(old), namesake) &&
             !(oldTable(old).root == newTable(now).root && mayBeRenamed(now))) {
             return false;
         }

@@ -38,7 +38,7 @@ private slots:
     void viewsGiveWhatTheyGiveInSqlite() {
         Mixed f(m_cluster, "a>q", "a", "q", R"(
             CREATE TABLE t(id INTEGER PRIMARY KEY, n INT, r REAL, s TEXT, blind TEXT COLLATE NOCASE, flag BOOLEAN, day DATE, at DATETIME, doc JSON, b BLOB);
-            INSERT INTO t VALUES (1, 7, 2.5, 'Ab_c', 'FOX', 1, '2024-02-29', '2024-02-29 23:59:58', '{"a": {"b": ["x"]}}', x'00ff'),
+            INSERT INTO t VALUES (1, 7, 2.5, 'Ab_c', 'FOX', 1, '2024-02-29', '2024-02-29 23:59:58', '{"a": {"b": ["x"]}, "n": 7, "yes": true}', x'00ff'),
                 (2, -7, -0.5, ' é%É ', 'fox', 0, '1999-12-31', '1970-01-01T00:00:01', '[]', x''), (3, 0, 0.25, '', 'Émile', NULL, NULL, NULL, NULL, NULL),
                 (4, NULL, NULL, NULL, NULL, 1, '2024-03-01', '2024-03-01 00:00:00', '{}', x'01');
             CREATE TABLE "Odd One"(id INTEGER PRIMARY KEY, n INT, note TEXT); INSERT INTO "Odd One" VALUES (1, 7, 'x'), (2, 7, NULL), (5, 1, 'y'))");
@@ -105,6 +105,11 @@ private slots:
                                                    "at < datetime('now')",
                                                    "CAST(julianday(day) AS INT)",
                                                    "json_extract(doc, '$.a.b[0]')",
+                                                   "json_extract(doc, '$.n') > 50",
+                                                   "doc ->> 'n' IN (7, 'x')",
+                                                   "json_extract(doc, '$.yes') = 1",
+                                                   "doc ->> '$.a.b[0]' > 3",
+                                                   "86400 * 1000 * 365",
                                                    "(SELECT count(*) FROM [Odd One] o WHERE o.n = t.n)",
                                                    "id IN (SELECT id FROM `odd one`)",
                                                    "NOT EXISTS (SELECT 1 FROM \"Odd One\" WHERE id = t.id)"};
@@ -118,7 +123,7 @@ private slots:
                             "SELECT n, count(*), sum(id) / 2 half, max(note), group_concat(DISTINCT n) FROM \"Odd "
                             "One\" GROUP BY n HAVING half > 0 ORDER BY 1",
                             "SELECT DISTINCT n FROM \"Odd One\" UNION SELECT id FROM t INTERSECT SELECT 1 ORDER BY n",
-                            "SELECT v FROM v0 WHERE id = 1"});
+                            "SELECT v FROM v0 WHERE id = 1", "SELECT id FROM t ORDER BY id LIMIT 1, 2"});
         for (std::size_t i = 0; i < queries.size(); ++i) {
             f.sql("a", fmt::format("CREATE VIEW v{} AS {}", i, queries[i]));
         }
@@ -131,11 +136,99 @@ private slots:
         }
     }
 
+    void whatWouldMeanSomethingElseIsNotTranslated() {
+        Mixed f(m_cluster, "a>q", "a", "q",
+                R"(CREATE TABLE t(id INTEGER PRIMARY KEY, d DECIMAL, r REAL, doc JSON, day DATE, mixed INT);
+            INSERT INTO t VALUES (1, 7, 2, '{}', '2024-01-01', 'none'))");
+        const std::array queries{"d / 2 FROM t",
+                                 "r || ' kg' FROM t",
+                                 "doc LIKE '%:1%' FROM t",
+                                 "max(doc ->> 'n') FROM t",
+                                 "id FROM t ORDER BY doc ->> 'n'",
+                                 "strftime('%Y', day) = 2024 FROM t",
+                                 "mixed > 5 FROM t"};
+        for (std::size_t i = 0; i < queries.size(); ++i) {
+            f.sql("a", fmt::format("CREATE VIEW v{} AS SELECT {}", i, queries.at(i)));
+        }
+        f.start();
+        QCOMPARE(prepare(f).count("object_not_translated VIEW"), std::ssize(queries));
+    }
+
+    void aMigrationAfterThePreparationIsNotHeldUpByIt() {
+        Mixed f(m_cluster, "a>q", "a", "q",
+                R"(CREATE TABLE t(id INTEGER PRIMARY KEY, n INT CHECK (n > 0), CONSTRAINT once UNIQUE (n));
+            CREATE VIEW v AS SELECT 1 AS x; CREATE VIEW w AS SELECT x FROM v; INSERT INTO t VALUES (1, 1))");
+        f.start();
+        QCOMPARE(prepare(f), "");
+        f.sql(
+            "a",
+            R"(DROP VIEW w; DROP VIEW v; BEGIN; CREATE TABLE new_t(id INTEGER PRIMARY KEY, n INT CHECK (n >= 0), CONSTRAINT once UNIQUE (n));
+            INSERT INTO new_t SELECT * FROM t; DROP TABLE t; ALTER TABLE new_t RENAME TO t; COMMIT; INSERT INTO t VALUES (2, 0);
+            CREATE VIEW v AS SELECT 2 AS x; CREATE VIEW w AS SELECT x FROM v)");
+        QCOMPARE(prepare(f), "");
+        f.sql("a", "ALTER TABLE t RENAME TO u");
+        QCOMPARE(prepare(f), "");
+        QCOMPARE(f.rows("q", "SELECT conname, (TABLE w) FROM pg_constraint WHERE conrelid = 'u'::regclass AND contype "
+                             "IN ('c', 'u') ORDER BY 1"),
+                 "once,2 u_n_check,2");
+    }
+
+    void whatWouldStopTheApplicationIsListed_data() {
+        QTest::addColumn<QString>("source");
+        QTest::addColumn<QString>("target");
+        QTest::addColumn<QString>("found");
+        QTest::newRow("a table in the role's schema") << ""
+                                                      << "CREATE SCHEMA postgres; CREATE TABLE postgres.t(id int)"
+                                                      << "table_hidden t|postgres";
+        QTest::newRow("a sequence of no column") << ""
+                                                 << "CREATE SEQUENCE ids"
+                                                 << "sequence_unplaced public.ids";
+        QTest::newRow("a full sequence") << "INSERT INTO t(id) VALUES (2147483647)"
+                                         << "CREATE TABLE t(id serial PRIMARY KEY, v text)"
+                                         << "sequence_exhausted public.t_id_seq|2147483647";
+        QTest::newRow("Django's fields")
+            << "CREATE TABLE django_migrations(id INTEGER PRIMARY KEY); ALTER TABLE t ADD token char(32)"
+            << ""
+            << "django_expects_type t|token|uuid";
+        QTest::newRow("a deferrable key") << "INSERT INTO t VALUES (1, 'a'), (2, 'a')"
+                                          << "CREATE TABLE t(id int PRIMARY KEY, v text UNIQUE DEFERRABLE)"
+                                          << "errors_queued q_apply|1";
+    }
+    void whatWouldStopTheApplicationIsListed() {
+        QFETCH(QString, source);
+        QFETCH(QString, target);
+        QFETCH(QString, found);
+        Mixed f(m_cluster, "a>q", "a", "q", "CREATE TABLE t(id INTEGER PRIMARY KEY, v TEXT);" + source.toStdString());
+        f.sql("q", "SELECT 1;" + target.toStdString());
+        f.start();
+        const QString findings = prepare(f);
+        QVERIFY2(findings.split('\n').contains(found), qPrintable(findings));
+    }
+
+    void aSequenceIsFoundByTheNameInADefault() {
+        Mixed f(m_cluster, "a>q", "a", "q", "CREATE TABLE t(id INTEGER PRIMARY KEY); INSERT INTO t VALUES (5)");
+        f.sql("q", "CREATE SEQUENCE ids; CREATE TABLE t(id int PRIMARY KEY DEFAULT nextval('ids'::text))");
+        f.start();
+        QCOMPARE(prepare(f), "");
+        QCOMPARE(f.rows("q", "INSERT INTO t DEFAULT VALUES RETURNING id"), "6");
+    }
+
+    void aTableThatARuleHasPutInASchemaIsCompleted() {
+        Mixed f(m_cluster, "a>q", "a", "q",
+                "CREATE TABLE t(id INTEGER PRIMARY KEY AUTOINCREMENT, up INT REFERENCES t); INSERT INTO t VALUES (7, "
+                "7); DELETE FROM t");
+        f.set("q_apply", "include = [{ transform = [{ rename_schema = 'shop' }] }]");
+        f.start();
+        QCOMPARE(prepare(f), "");
+        QVERIFY(!takes(f, "q", "INSERT INTO shop.t VALUES (1, 2)"));
+        QCOMPARE(f.rows("q", "INSERT INTO shop.t DEFAULT VALUES RETURNING id"), "8");
+    }
+
     void constraintsRefuseWhatTheyRefuseInSqlite() {
         Mixed f(m_cluster, "a>q", "a", "q", R"(
             CREATE TABLE team(id INTEGER PRIMARY KEY, code TEXT, UNIQUE (code COLLATE NOCASE));
             CREATE TABLE player(id INTEGER PRIMARY KEY, team INT REFERENCES Team ON DELETE CASCADE, name TEXT COLLATE NOCASE, email TEXT CHECK (email LIKE '%@%'),
-                seat INT CHECK (seat > 0) CHECK (seat < 50), gone BOOLEAN DEFAULT FALSE, doc TEXT CHECK (json_valid(doc)), twice INT AS (seat * 2), CONSTRAINT named CHECK (name <> "x"));
+                seat INT CHECK (seat > 0) CHECK (seat < 50), gone BOOLEAN DEFAULT FALSE, doc TEXT CHECK (doc IS NULL OR json_valid(doc)), twice INT AS (seat * 2), CONSTRAINT named CHECK (name <> "x"));
             CREATE UNIQUE INDEX by_name ON player(name); CREATE UNIQUE INDEX seated ON player(seat) WHERE NOT gone; CREATE UNIQUE INDEX by_email ON player(lower(email));
             CREATE INDEX by_twice ON player(twice DESC);
             INSERT INTO team VALUES (1, 'Red'); INSERT INTO player(team, name, email, seat) VALUES (1, 'Émile', 'A@b', 1))");
@@ -161,15 +254,15 @@ private slots:
             m_cluster, "a>q", "a", "q",
             R"(CREATE TABLE t(id INTEGER PRIMARY KEY, made DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP, zoned TIMESTAMP DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ', 'now')),
             words TEXT DEFAULT (datetime('now')), day DATE DEFAULT CURRENT_DATE, epoch INT DEFAULT (strftime('%s', 'now')), token TEXT DEFAULT (lower(hex(randomblob(16)))),
-            key UUID DEFAULT (randomblob(16)), doc JSON DEFAULT '{}', sum INT DEFAULT (1 + 2), word TEXT DEFAULT draft); INSERT INTO t DEFAULT VALUES)");
+            key UUID DEFAULT (randomblob(16)), doc JSON DEFAULT '{}', sum INT DEFAULT (1 + 2), word TEXT DEFAULT draft, flag BOOLEAN DEFAULT 'f', loose DEFAULT 0); INSERT INTO t(flag) VALUES (1))");
         f.start();
         QCOMPARE(prepare(f), "");
         QCOMPARE(
             f.rows(
                 "q",
                 R"(SET TimeZone = 'Pacific/Kiritimati'; INSERT INTO t DEFAULT VALUES RETURNING id, made = now() AT TIME ZONE 'UTC', zoned = now(),
-            words::timestamp = date_trunc('second', made), day = made::date, epoch = floor(extract(epoch FROM now())), length(token), pg_typeof(key), doc, sum, word)"),
-            "2,t,t,t,t,t,32,uuid,{},3,draft");
+            words::timestamp = date_trunc('second', made), day = made::date, epoch = floor(extract(epoch FROM now())), length(token), pg_typeof(key), doc, sum, word, flag, loose + 1)"),
+            "2,t,t,t,t,t,32,uuid,{},3,draft,f,1");
     }
 
     void theRestIsListedUntilTheTargetHasItsOwn() {

@@ -1,3 +1,4 @@
+#include "engine/features/compare/CompareRunner.h"
 #include "tests/engine/backends/postgres/Mixed.h"
 
 using namespace redoweave;

@@ -272,7 +272,7 @@ private slots:
         f.sql("a", "INSERT INTO t VALUES (1), (90); DELETE FROM t WHERE id = 90");
         f.sql("q", "CREATE TABLE t(gone int, own serial, id serial PRIMARY KEY); ALTER TABLE t DROP gone");
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
-        QCOMPARE(f.rows("q", "INSERT INTO t DEFAULT VALUES RETURNING id, own"), "91,1");
+        QCOMPARE(f.rows("q", "INSERT INTO t DEFAULT VALUES RETURNING id, own"), "91,2");
     }
 };
 
