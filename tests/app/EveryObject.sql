@@ -87,7 +87,7 @@ CREATE MATERIALIZED VIEW totals AS SELECT sum(sum) FROM spending;
 CREATE UNIQUE INDEX ON totals (sum);
 CREATE FUNCTION watch() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN END';
 CREATE EVENT TRIGGER watch ON sql_drop EXECUTE FUNCTION watch();
-CREATE PUBLICATION theirs FOR TABLE event;
+CREATE PUBLICATION theirs FOR TABLE event WITH (publish = 'insert');
 
 INSERT INTO store.customer(name, email, born, photo) VALUES ('Ann B', 'Ann@example.com', 1990, lo_from_bytea(0, 'deed'));
 INSERT INTO "Booking"(customer, room, during, lenient) VALUES (1, 1, '[1,3)', -5);

@@ -51,7 +51,7 @@ const std::map<std::string, Encoding> encodings{
     {"DescribeError", {8, R"({"count":200,"from":0,"id":""})", 5, R"({"changes":[],"total":0})"}},
     {"ListConflicts", {9, R"({"apply":"","before":null})", 6, "[]"}},
     {"ClearConflicts", {10, R"({"apply":"","through":0})", 0, "null"}},
-    {"Reload", {11, R"({"discard":false})", 7, "[]"}},
+    {"Reload", {11, R"({"discard":false,"sweeps":false})", 7, "[]"}},
     {"ReadHistory", {12, R"({"from":0,"points":600,"to":0})", 8, "[]"}},
     {"Enqueue", {13, R"({"batch":0,"queue":"","tag":""})", 0, "null"}},
     {"Dequeue",

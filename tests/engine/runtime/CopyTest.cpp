@@ -28,7 +28,7 @@ private slots:
         QTest::addColumn<QString>("rows");
         QTest::addColumn<QString>("errors");
         QTest::newRow("copy") << Instantiate::Copy << "1,'row 1' 2,'mine' 3,'row 3' 9,'own'"
-                              << "t row_differs";
+                              << "t row_seeded";
         QTest::newRow("replace") << Instantiate::Replace << "1,'row 1' 2,'row 2' 3,'row 3' 4,'row 4'"
                                  << "";
         QTest::newRow("none") << Instantiate::None << "1,'row 1' 2,'mine' 4,'row 4' 9,'own'"

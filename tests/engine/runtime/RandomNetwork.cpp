@@ -34,7 +34,9 @@ void RandomNetwork::addNodes() {
             NodeSpec{name, captured || applied ? Address::ofFile(name + ".db") : Address()});
         node.queue.memory = m_dice.oneIn(3) ? 500 : node.queue.memory;
         if (captured) {
-            topology.captures.push_back({name + "_capture", name});
+            // Off ext4, the first updates of new rows in a downtime can be a sign of a restore, and nothing restores
+            // here.
+            topology.captures.push_back({.name = name + "_capture", .node = name, .onGap = OnGap::CatchUp});
             createDatabase(m_fixture.database(name), tables);
         }
         if (applied) {

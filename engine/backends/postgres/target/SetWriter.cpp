@@ -75,7 +75,7 @@ bool SetWriter::add(const RowChange& change, WriteMode writeMode) {
         return false;
     }
     try {
-        return change.operation == Operation::Insert ? addInsert(change.after, writeMode) : addChange(change);
+        return change.operation == Operation::Insert ? addInsert(change, writeMode) : addChange(change);
     } catch (const Error& error) {
         if (error.notice().nature() == Nature::Transient) {
             throw;
@@ -105,15 +105,16 @@ void SetWriter::keep(Requests& requests, RowRequest request) {
     requests.push_back(std::move(request));
 }
 
-bool SetWriter::addInsert(const Row& row, WriteMode writeMode) {
+bool SetWriter::addInsert(const RowChange& change, WriteMode writeMode) {
+    const Row& row = change.after;
     const bool copied = isCopy(writeMode);
     const bool fresh = copied && m_writer.found() != Bookkeeping::Found::Rows;
     const bool unique = m_sql.keyEnforced() && identifies(m_writer.key(), row);
     const bool merged =
         !fresh && (copied || writeMode == WriteMode::Merge) && (copied || identifies(m_writer.key(), row));
+    const bool checkedAtOrigin = fresh && change.table->isNative(); // SQLite has no deferrable keys.
     for (std::size_t i = 0; i < row.size(); ++i) {
-        if (!row[i].known() || (m_sql.isUnchecked(i) && !(fresh && m_writer.shape().isNative())) ||
-            (merged && !unique)) {
+        if (!row[i].known() || (m_sql.isUnchecked(i) && !checkedAtOrigin) || (merged && !unique)) {
             return false;
         }
     }

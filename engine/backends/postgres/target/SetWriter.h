@@ -28,7 +28,7 @@ private:
     using Verb = TableSql::Verb;
     using Requests = std::vector<RowRequest>;
 
-    bool addInsert(const Row& row, WriteMode writeMode);
+    bool addInsert(const RowChange& change, WriteMode writeMode);
     bool addChange(const RowChange& change);
     /// What tells a row from the others: its key's texts, or those of all its values.
     [[nodiscard]] std::string identityOf(const Row& before, const Row& after) const;

@@ -193,7 +193,7 @@ private slots:
             CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''fired''; END';
             CREATE TRIGGER refuse BEFORE INSERT ON t EXECUTE FUNCTION refuse())");
         f.start();
-        QVERIFY(f.firstError().contains("the row with id = 2 differs"));
+        QVERIFY(f.firstError().contains("differs from the origin's row with id = 2"));
         QCOMPARE(f.engine().ask(command::SettleErrors{std::nullopt, true, {}, ConflictMethod::Overwrite}).size(), 0U);
         QCOMPARE(f.differenceIn("t;heap"), "");
     }

@@ -183,7 +183,7 @@ private slots:
                    "due_at date)");
         f.restart();
         QCOMPARE(f.engine().ask(command::ListErrors{}).at(0).notice.arguments.back(),
-                 R"(column_types = { "job" = { "took" = "interval from seconds" } })");
+                 R"(column_types = { "job" = { "took" = "interval from UNIT" } })");
         f.set(
             "q_apply",
             R"(column_types = { "*" = { "*_at" = "timestamptz(0) rounded", id = "uuid" }, "j*" = { "due*" = "text", )"
