@@ -179,6 +179,7 @@ void addMove(Form& form) {
     const auto destination = [&workspace = form.workspace()] { return destinationOfMove(workspace).value_or(""); };
     form.addSection([destination] { return toQt(destination()); },
                     [destination](Form& section) {
+                        section.setContentsMargins(0, 12, 0, 0);
                         section.addHeading(Text::tr("Move to %1").arg(toQt(destination())));
                         section.addWide(new MoveChecklist(section.workspace(), destination(), Qt::Vertical));
                         addTasks(section, destination(), {"cutOver"});

@@ -117,14 +117,13 @@ void sayPlan(const Arguments& arguments, const Topology& topology) {
 void sayNextSteps(const Arguments& arguments, const std::string& apply, bool prepared) {
     say("");
     say(prepared ? "The target is ready. Next, in another terminal:"
-                 : "The target is not ready. Mend the errors above, or add --accept to the first two of these:");
-    if (!prepared) {
-        sayTable({{"  Prepare it again:", commandLine({"cutover", arguments.file, apply, "--prepare"})}}, 2);
-    }
-    sayTable({{"  Stop the application, and cut over:", commandLine({"cutover", arguments.file, apply})},
-              {"  Or do that, and keep a way back:", commandLine({"cutover", arguments.file, apply, "--reverse"})},
-              {"  When you are sure, clean up:", commandLine({"finish", arguments.file})}},
-             2);
+                 : "The target is not ready. Mend the errors above, or add --accept to `cutover`:");
+    const std::vector<std::vector<std::string>> steps{
+        {"  Prepare it again:", commandLine({"cutover", arguments.file, apply, "--prepare"})},
+        {"  Stop the application, and cut over:", commandLine({"cutover", arguments.file, apply})},
+        {"  Or do that, and keep a way back:", commandLine({"cutover", arguments.file, apply, "--reverse"})},
+        {"  When you are sure, clean up:", commandLine({"finish", arguments.file})}};
+    sayTable({steps.begin() + (prepared ? 1 : 0), steps.end()}, 2);
 }
 
 /// What has stopped an earlier run may have been mended since. A new copy also has what was mended at the source.

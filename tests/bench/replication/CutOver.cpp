@@ -34,7 +34,7 @@ void moveOnce(test::Cluster* sources, test::Cluster& targets, MoveTimes& times) 
     const test::Scratch folder;
     test::End old(sources, folder / "old.db");
     test::End next(&targets, {});
-    old.write(std::string(sources != nullptr ? "" : "PRAGMA journal_mode = WAL;") + shop);
+    sources != nullptr ? old.write(shop) : test::createDatabase(folder / "old.db", shop);
     Replica replica(folder.path(), relayed(old.key(), next.key()));
     {
         const std::jthread application([&old](const std::stop_token& stop) {

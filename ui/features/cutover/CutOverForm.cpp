@@ -26,7 +26,7 @@ CutOverForm::CutOverForm(Workspace& workspace, std::string node, QWidget* parent
     QPushButton* go = pushButton(tr("Cut over"), [this] { cutOver(false); });
     row(m_buttons, 0, 6, {finish, Stretch{}, prepare, go});
     finish->setVisible(isMove(workspace.topology()));
-    prepare->setDefault(true);
+    finish->setAutoDefault(false);
     QLabel* title = paragraph(tr("Cut over to %1").arg(toQt(m_node)), "title");
     QLabel* advice = paragraph(
         tr("Prepare while the application still runs: that completes the schema, compares the rows and checks the "
@@ -41,6 +41,7 @@ CutOverForm::CutOverForm(Workspace& workspace, std::string node, QWidget* parent
             m_reverses,
             m_result,
             foot});
+    prepare->setDefault(true);
 }
 
 bool CutOverForm::begin() {

@@ -129,6 +129,10 @@ void DumpRestorer::note(const DumpEntry& entry, const std::optional<Error>& refu
         m_changed = true;
         return;
     }
+    // Before version 15 the first superuser owns `public` by default, which is nothing that an application needs.
+    if (entry.label() == "SCHEMA public" && stateOf(*refusal) == "42501" && m_origin.connection.version() < 150000) {
+        return;
+    }
     const std::string& reason = reasonOf(*refusal);
     const std::size_t first = reason.find('"') + 1;
     const std::string name = reason.substr(first, reason.rfind('"') - first);
@@ -143,10 +147,6 @@ void DumpRestorer::run(const DumpEntry& entry, const std::string& statement) {
         return;
     }
     const std::optional<Error> refusal = betweenApplies(m_target, [&] { m_target.run(statement); });
-    // Before version 15 the first superuser owns `public` by default, which is nothing that an application needs.
-    if (refusal && statement.starts_with("ALTER SCHEMA public OWNER TO") && m_origin.connection.version() < 150000) {
-        return;
-    }
     note(entry, refusal);
     if (!refusal) {
         m_done.insert(statement);
