@@ -3579,6 +3579,14 @@
         <source>Give it and its column a wider type.</source>
         <translation>请为它及其列改用更宽的类型。</translation>
     </message>
+    <message>
+        <source>In table &quot;%1&quot;, the key &quot;%2&quot; has %3, which the way back would spell otherwise, and so could not find.</source>
+        <translation>表“%1”的键“%2”中有值 %3，回退路径会以另一种写法表示它，因而无法找到该行。</translation>
+    </message>
+    <message>
+        <source>Spell that column&apos;s values alike at the origin, and times in UTC.</source>
+        <translation>请在起源处统一该列各值的写法，时间请使用 UTC。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>

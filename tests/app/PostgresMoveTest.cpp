@@ -165,7 +165,7 @@ private slots:
         QVERIFY(m.cutOver().contains("old is still being written to"));
     }
 
-    void anOpenTransactionInSqliteStopsIt() {
+    void anOpenTransactionInSqliteAndAKeyWithNoWayBackStopIt() {
         const Rig rig;
         const End next(&m_cluster, {});
         createDatabase(rig / "old.db", "PRAGMA journal_mode = WAL; CREATE TABLE t(id INTEGER PRIMARY KEY)");
@@ -181,6 +181,9 @@ private slots:
         QVERIFY(rig.cli("finish").err.contains("There has been no cut-over to new"));
         application.execute("COMMIT");
         QCOMPARE(rig.cli("cutover", {"new_apply"}).status, 0);
+        application.execute(
+            "CREATE TABLE u(at DATETIME PRIMARY KEY); INSERT INTO u VALUES ('2024-01-01T10:00:00+02:00')");
+        QVERIFY(rig.cli("cutover", {"new_apply", "--reverse"}).err.contains("the way back would spell otherwise"));
     }
 
     void theDatabasesOwnerAndSettingsFollow() {

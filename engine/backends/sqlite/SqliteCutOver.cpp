@@ -7,6 +7,7 @@
 #include "engine/base/SqlQueries.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Moves.h"
+#include "engine/model/ValueText.h"
 #include "engine/spi/CutOverTarget.h"
 #include "engine/spi/ValueSpelling.h"
 #include "engine/topology/Spelling.h"
@@ -127,6 +128,9 @@ public:
                 if (declared && !spelling.empty()) {
                     types[table.name][column.name] = *declared + " as " + spelling;
                 }
+                if (spelt && sql::isAmong(column.name, table.key)) {
+                    checkSpelling(database, table.name, column.name, spelling, findings);
+                }
             }
         }
         for (const Unseen& column : unseen) {
@@ -165,6 +169,20 @@ private:
         return column.type == "date"                  ? "YYYY-MM-DD"
                : column.type.starts_with("timestamp") ? "YYYY-MM-DD hh:mm:ss[.ffffff]"
                                                       : "hh:mm:ss[.ffffff]";
+    }
+
+    /// A change finds its row by the key's exact text.
+    static void checkSpelling(sql::Database& database, const std::string& table, const std::string& column,
+                              const std::string& spelling, Findings& findings) {
+        std::string bytes;
+        for (sql::Statement keys = database.prepare(
+                 fmt::format("SELECT {0} FROM {1} WHERE {0} NOTNULL", sql::quoted(column), sql::quoted(table)));
+             keys.step();) {
+            if (const Value key = keys.value(0); spelling.empty() || respelt(spelling, key, bytes) != key) {
+                findings.push_back(notices::keySpeltOtherwise(table, column, briefText(key)));
+                return;
+            }
+        }
     }
 
     static std::vector<StoredRow> sampleOf(sql::Database& database, const std::string& table,

@@ -81,6 +81,12 @@ inline const NoticeKind reverseUnitUnknown{
     QT_TRANSLATE_NOOP(
         "Engine", "The old database keeps column \"%2\" of table \"%1\" as a number, and the way back needs its unit."),
     QT_TRANSLATE_NOOP("Engine", "Give the apply %3, with seconds, milliseconds or microseconds for UNIT.")};
+inline const NoticeKind keySpeltOtherwise{
+    "key_spelt_otherwise", Nature::Lasting,
+    QT_TRANSLATE_NOOP(
+        "Engine",
+        "In table \"%1\", the key \"%2\" has %3, which the way back would spell otherwise, and so could not find."),
+    QT_TRANSLATE_NOOP("Engine", "Spell that column's values alike at the origin, and times in UTC.")};
 inline const NoticeKind notAMove{
     "not_a_move", Nature::Input,
     QT_TRANSLATE_NOOP("Engine",

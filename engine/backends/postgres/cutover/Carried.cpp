@@ -1,7 +1,5 @@
 #include "engine/backends/postgres/cutover/Carried.h"
 
-#include "engine/backends/postgres/Catalog.h"
-
 namespace redoweave::postgres {
 namespace {
 
@@ -69,22 +67,6 @@ std::optional<Error> Carried::remove(const std::string& key, const std::function
         m_records.erase(key);
     }
     return refusal;
-}
-
-void Carried::withdrawConstraints(Connection& connection, const std::string& origin, const std::string& table) {
-    if (relationNamed(connection, "public._redoweave_verified") == 0 ||
-        relationNamed(connection, "public._redoweave_carried") == 0) {
-        return;
-    }
-    for (const ResultRow& piece :
-         connection.run("SELECT key, detail FROM public._redoweave_carried WHERE (origin, sort) = ($1, $2) AND "
-                        "(starts_with(key, 'CONSTRAINT ' || $3) OR starts_with(key, 'INDEX ' || $3)) ORDER BY key",
-                        {origin, translations, table + " "})) {
-        if (connection.tryRun(piece.text(1))) {
-            connection.run("DELETE FROM public._redoweave_carried WHERE (origin, sort, key) = ($1, $2, $3)",
-                           {origin, translations, piece.text(0)});
-        }
-    }
 }
 
 void Carried::markFollower(Connection& connection, const std::string& origin) {

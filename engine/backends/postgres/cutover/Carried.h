@@ -22,8 +22,6 @@ public:
         std::string detail;  ///< The statement that removes it or, for rows, their version at the target.
     };
 
-    static constexpr const char* translations = "translation"; ///< The sort of what is made from SQLite's schema.
-
     /// Has the records of one `sort` of object. Creates the table if need be, so no transaction may be open.
     Carried(Connection& connection, std::string origin, std::string sort);
 
@@ -37,9 +35,6 @@ public:
     std::optional<Error> carry(const std::string& key, const Record& record, const std::function<void()>& work);
     std::optional<Error> remove(const std::string& key, const std::function<void()>& work);
     static void markFollower(Connection& connection, const std::string& origin);
-    /// For an apply that is about to alter a table, in its transaction. Until the cut-over, removes the translated
-    /// constraints and indexes, which the origin's next rows need not meet. The cut-over makes them again.
-    static void withdrawConstraints(Connection& connection, const std::string& origin, const std::string& table);
 
 private:
     Connection& m_connection;

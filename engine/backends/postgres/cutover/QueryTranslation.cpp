@@ -66,7 +66,7 @@ std::string Translator::sources() {
                     comparison(column({}, shared).value_or(none), "=", column(last.alias, shared).value_or(none)));
             }
         }
-        text += kind + " JOIN " + joinedSource + " ON " + asCondition(condition);
+        text += fmt::format("{} JOIN {} ON {}", kind, joinedSource, asCondition(condition));
     }
 }
 

@@ -17,7 +17,7 @@ class SchemaTranslator {
 public:
     SchemaTranslator(Connection& connection, const CutOverOrigin& origin, Findings& findings)
         : m_connection(connection), m_origin(origin), m_findings(findings),
-          m_carried(connection, origin.node, Carried::translations) {}
+          m_carried(connection, origin.node, "translation") {}
 
     void run(const ApplySpec& apply) {
         readTables();
@@ -45,7 +45,7 @@ public:
             }
         }
         for (auto& [name, table] : m_tables) {
-            makeAll(table.foreignKeys([this](const std::string& parent) {
+            makeAll(table.foreignKeys(apply, [this](const std::string& parent) {
                 const auto found = m_tables.find(sql::folded(parent));
                 return found != m_tables.end() ? &found->second : nullptr;
             }));
@@ -93,7 +93,11 @@ private:
                 if (carried) {
                     m_connection.run(piece.removal);
                 }
-                m_connection.run(statement);
+                try {
+                    m_connection.attempt(statement, {}, false);
+                } catch (const Error& error) {
+                    m_connection.run(stateOf(error) == "54000" && piece.overHashes ? piece.overHashes() : throw error);
+                }
             });
             if (refusal) {
                 m_findings.push_back(piece.offenders && stateOf(*refusal) == "23514"

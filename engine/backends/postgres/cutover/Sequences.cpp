@@ -26,6 +26,7 @@ struct NumberedColumn {
 struct Sequence {
     std::string name; ///< Quoted and qualified.
     bool ascends = true;
+    bool cycles = false;
     std::vector<NumberedColumn> columns;
     std::optional<std::int64_t> last; ///< The furthest value that is known to be in use.
     bool followed = false;            ///< It stands for an origin's sequence.
@@ -37,7 +38,7 @@ std::vector<Sequence> sequencesOf(Connection& connection) {
         SELECT seqrelid::regclass::text, seqincrement > 0, nullif(tn.nspname, 'public'), t.relname, attname,
             atttypid IN (20, 21, 23, 1700) AND coalesce(pg_get_expr(adbin, adrelid) ~ '^\(?nextval\(([^()]*|\([^()]*\)::regclass)\)\)?(::\w+)?$', true),
             EXISTS (SELECT FROM pg_index WHERE indrelid = t.oid AND indisprimary AND indkey[0] = attnum),
-            CASE atttypid WHEN 21 THEN 32767 WHEN 23 THEN 2147483647 ELSE 9223372036854775807 END
+            CASE atttypid WHEN 21 THEN 32767 WHEN 23 THEN 2147483647 ELSE 9223372036854775807 END, seqcycle
         FROM pg_sequence JOIN pg_class c ON c.oid = seqrelid
         LEFT JOIN (SELECT objid, refobjid, refobjsubid FROM pg_depend WHERE classid = 'pg_class'::regclass AND refclassid = classid
                    UNION SELECT refobjid, adrelid, adnum FROM pg_depend JOIN pg_attrdef d ON d.oid = objid AND classid = 'pg_attrdef'::regclass
@@ -51,7 +52,7 @@ std::vector<Sequence> sequencesOf(Connection& connection) {
         LEFT JOIN pg_attribute ON (attrelid, attnum) = (relation, number) LEFT JOIN pg_attrdef ON (adrelid, adnum) = (relation, number)
         WHERE c.relpersistence <> 't' AND has_schema_privilege(c.relnamespace, 'USAGE') ORDER BY 1)")) {
         if (sequences.empty() || sequences.back().name != row.view(0)) {
-            sequences.push_back({row.text(0), row.flag(1)});
+            sequences.push_back({row.text(0), row.flag(1), row.flag(8)});
         }
         if (const std::string table = qualifiedName(row.text(2), row.text(3)); !row.isNull(4)) {
             sequences.back().columns.push_back(
@@ -127,7 +128,8 @@ std::optional<std::int64_t> furthestIn(Connection& target, const Sequence& seque
                              sequence.ascends ? "max" : "min", sql::quoted(column.name), table),
                  {range.text(0), std::to_string(top)})
             .first();
-    return most.isNull(0) ? std::nullopt : std::optional(most.integer(0));
+    const bool inReservedRun = sequence.followed && !most.isNull(0) && most.integer(0) == top;
+    return most.isNull(0) || inReservedRun ? std::nullopt : std::optional(most.integer(0));
 }
 
 } // namespace
@@ -155,7 +157,7 @@ std::vector<AdvancedSequence> advanceSequences(Connection& target, const std::ve
             }
         }
         if (sequence.last) {
-            raise(sequence, lastOf(target, sequence));
+            raise(sequence, sequence.cycles ? std::nullopt : lastOf(target, sequence));
             const bool isFull = std::ranges::any_of(sequence.columns, [&](const NumberedColumn& column) {
                 return column.counts && *sequence.last >= column.most;
             });

@@ -209,11 +209,15 @@ std::vector<Piece> TableTranslator::defaults() {
 
 /// Its `creation` is yet to be followed by the definition. An unnamed constraint is named as the server would name it.
 Piece TableTranslator::constraint(const Clause& clause, const std::string& suffix, char kind,
-                                  const std::set<std::string>& columns) const {
+                                  const std::set<std::string>& columns) {
     const std::vector<std::string_view> tokens = sql::tokensOf(clause.second);
-    const std::string name = shortened(sql::sameName(tokens.front(), "CONSTRAINT")
-                                           ? sql::unquoted(tokens.at(1))
-                                           : fmt::format("{}_{}_{}", m_name, fmt::join(columns, "_"), suffix));
+    const std::string wanted = sql::sameName(tokens.front(), "CONSTRAINT")
+                                   ? sql::unquoted(tokens.at(1))
+                                   : fmt::format("{}_{}_{}", m_name, fmt::join(columns, "_"), suffix);
+    std::string name = shortened(wanted);
+    for (int number = 1; !m_names.insert(sql::folded(name)).second; ++number) {
+        name = shortened(wanted + std::to_string(number));
+    }
     const std::string alter = fmt::format("ALTER TABLE {} ", m_relation.sql);
     return {"CONSTRAINT " + m_table.name + " " + name,
             [=] { return alter + "ADD CONSTRAINT " + sql::quoted(name) + " "; },
@@ -232,7 +236,7 @@ std::vector<Piece> TableTranslator::checks() {
             constraint(clause, number > 0 ? fmt::format("check{}", number) : "check", 'c', columns));
         piece.creation = [this, condition, start = piece.creation()] {
             const std::string sql = asCondition(translated(condition, true));
-            return sql == "true" ? "" : start + "CHECK (" + sql + ")";
+            return sql == "true" ? "" : fmt::format("{}CHECK ({})", start, sql);
         };
         piece.offenders = [this, condition, columns] {
             const OffendingRows rows = offendingRows(
@@ -248,35 +252,52 @@ std::vector<Piece> TableTranslator::checks() {
 /// `terms` and `where` are SQLite's. A case-blind unique index needs one beside the plain index, which serves look-ups.
 Piece TableTranslator::indexPiece(const std::string& name, bool unique, const std::string& terms,
                                   const std::string& where) const {
-    const auto translate = [this, unique, terms](bool& plain) {
+    const auto translate = [this, unique, terms](bool& plain, bool hashed) {
         Names keys;
         Translator translator(terms, m_relation, m_table.name);
         do {
             const Term term = translator.expression();
             const std::string key = collationKey(term, unique ? term.collation : Collation::Binary);
             const bool descends = !translator.take("ASC") && translator.take("DESC");
+            const bool isColumn = !term.name.empty() && key == term.sql;
             translator.take("AUTOINCREMENT");
-            plain = plain && !term.name.empty() && key == term.sql;
-            keys.push_back((!term.name.empty() && key == term.sql ? key : "(" + key + ")") + (descends ? " DESC" : ""));
+            plain = plain && isColumn;
+            keys.push_back(hashed && (term.sort == Term::Sort::Text || term.sort == Term::Sort::Bytes)
+                               ? "md5(" + key + ")"
+                               : (isColumn ? key : "(" + key + ")") + (descends ? " DESC" : ""));
         } while (translator.take(","));
         translator.requireEnd();
         return joined(keys);
     };
+    const auto condition = [this, where] { return where.empty() ? "" : " WHERE " + asCondition(translated(where)); };
     bool plain = where.empty();
-    plain = runsWithout(notices::notTranslatable, [&] { translate(plain); }) && plain;
+    const bool translatable = runsWithout(notices::notTranslatable, [&] {
+        translate(plain, false);
+        condition();
+    });
+    plain = plain && translatable;
     const std::set<std::string> columns = columnsIn(terms + " " + where);
     const bool besidePlain = !plain && unique && where.empty() && terms.find('(') == std::string::npos;
-    const std::string own = shortened((isFolded() ? sql::folded(name) : name) + (besidePlain ? "_nocase" : ""));
-    const auto creation = [=, this] {
+    const std::string wanted = (isFolded() ? sql::folded(name) : name) + (besidePlain ? "_nocase" : "");
+    // The server makes up names for keys, so a plain index of this name may be another one.
+    const Held* namesake =
+        firstWhere(m_held, [&](const Held& held) { return sql::sameName(held.name, shortened(wanted)); });
+    const bool isTaken = translatable && namesake != nullptr && contains(std::string_view("ui"), namesake->kind) &&
+                         (!plain || namesake->columns != columns || (unique && namesake->kind == 'i'));
+    const std::string own = shortened(isTaken ? wanted + "1" : wanted);
+    const auto creation = [=, this](bool hashed) {
         bool unused = false;
         return fmt::format("CREATE {}INDEX {} ON {} ({}){}", unique ? "UNIQUE " : "", sql::quoted(own), m_relation.sql,
-                           translate(unused), where.empty() ? "" : " WHERE " + asCondition(translated(where)));
+                           translate(unused, hashed), condition());
     };
     // Where values are too long for a B-tree, a plain index has become one on hashes.
-    return {"INDEX " + m_table.name + " " + own, creation, "DROP INDEX IF EXISTS " + quotedName(m_table.schema, own),
-            holdsName(own),
-            plain ? holds(unique ? (m_created ? "uU" : "u") : "iu", columns)
-                  : !m_created && holds(unique ? "U" : "IU", columns)};
+    return {.label = "INDEX " + m_table.name + " " + own,
+            .creation = std::bind_front(creation, false),
+            .removal = "DROP INDEX IF EXISTS " + quotedName(m_table.schema, own),
+            .exists = holdsName(own),
+            .equivalent = plain ? holds(unique ? (m_created ? "uU" : "u") : "iu", columns)
+                                : !m_created && holds(unique ? "U" : "IU", columns),
+            .overHashes = std::bind_front(creation, true)};
 }
 
 std::vector<Piece> TableTranslator::uniqueConstraints() {
@@ -349,8 +370,24 @@ Piece TableTranslator::index(const SchemaObject& index) {
                       tokens.empty() ? "" : std::string(tokens.front().end(), rest.end()));
 }
 
+/// A column that no value has given a type yet takes that of the key which it refers to.
+std::string TableTranslator::retypingOf(const std::string& column, const TableTranslator& parent,
+                                        const std::string& key) const {
+    const std::string own = sqlOf(column);
+    const std::string theirs = parent.sqlOf(key);
+    if (columnNamed(column)->sort == parent.columnNamed(key)->sort ||
+        !m_connection.run(fmt::format("SELECT FROM {} WHERE {} IS NOT NULL LIMIT 1", m_relation.sql, own)).empty()) {
+        return {};
+    }
+    const std::string type =
+        m_connection.run(fmt::format("SELECT pg_typeof((SELECT {} FROM {} LIMIT 0))", theirs, parent.m_relation.sql))
+            .first()
+            .text(0);
+    return fmt::format(", ALTER {0} TYPE {1} USING {0}::text::{1}", own, type);
+}
+
 std::string
-TableTranslator::keyDefinition(const Clause& clause,
+TableTranslator::keyDefinition(const Clause& clause, const ApplySpec& apply,
                                const std::function<const TableTranslator*(const std::string&)>& parentNamed) const {
     Translator text(clause.second, {}, {});
     if (text.take("CONSTRAINT")) {
@@ -369,6 +406,10 @@ TableTranslator::keyDefinition(const Clause& clause,
         if (const Term* held = parent->columnNamed(column); held != nullptr && held->collation != Collation::Binary) {
             refuseToTranslate(column + " COLLATE");
         }
+    }
+    std::string retypings;
+    for (std::size_t i = 0; m_created && i < std::min(columns.size(), key.size()); ++i) {
+        retypings += chosenTypeOf(apply, m_table.name, columns[i]) ? "" : retypingOf(columns[i], *parent, key[i]);
     }
     std::string actions;
     std::string timing;
@@ -390,13 +431,14 @@ TableTranslator::keyDefinition(const Clause& clause,
         }
     }
     return fmt::format(
-        "FOREIGN KEY ({}) REFERENCES {}({}){}{} NOT VALID",
+        "FOREIGN KEY ({}) REFERENCES {}({}){}{} NOT VALID{}",
         joined(mapEach(columns, [this](const std::string& each) { return sqlOf(each); })), parent->m_relation.sql,
-        joined(mapEach(key, [&](const std::string& each) { return parent->sqlOf(each); })), actions, timing);
+        joined(mapEach(key, [&](const std::string& each) { return parent->sqlOf(each); })), actions, timing, retypings);
 }
 
 std::vector<Piece>
-TableTranslator::foreignKeys(const std::function<const TableTranslator*(const std::string& table)>& parentNamed) {
+TableTranslator::foreignKeys(const ApplySpec& apply,
+                             const std::function<const TableTranslator*(const std::string& table)>& parentNamed) {
     std::vector<Piece> pieces;
     std::map<std::set<std::string>, int> namesakes;
     for (const Clause& clause : clausesOf(Kind::References)) {
@@ -405,8 +447,8 @@ TableTranslator::foreignKeys(const std::function<const TableTranslator*(const st
         const int number = namesakes[columns]++;
         Piece& piece =
             pieces.emplace_back(constraint(clause, number > 0 ? fmt::format("fkey{}", number) : "fkey", 'f', columns));
-        piece.creation = [this, clause, parentNamed, start = piece.creation()] {
-            return start + keyDefinition(clause, parentNamed);
+        piece.creation = [this, clause, &apply, parentNamed, start = piece.creation()] {
+            return start + keyDefinition(clause, apply, parentNamed);
         };
     }
     return pieces;

@@ -19,6 +19,7 @@ struct Piece {
     bool equivalent = false; ///< The target's owner has made another object for the same purpose.
     /// Names the rows for which the server has refused it. May be null.
     std::function<Notice()> offenders;
+    std::function<std::string()> overHashes; ///< As `creation`, for an index whose values prove too long. May be null.
     std::vector<std::string> dependents; ///< The labels of later pieces that have to go before it can, in that order.
 };
 
@@ -42,7 +43,8 @@ public:
     /// The statements that give a created table's keys the names that they have in SQLite.
     [[nodiscard]] std::vector<std::string> renamings() const;
     Piece index(const SchemaObject& index);
-    std::vector<Piece> foreignKeys(const std::function<const TableTranslator*(const std::string& table)>& parentNamed);
+    std::vector<Piece> foreignKeys(const ApplySpec& apply,
+                                   const std::function<const TableTranslator*(const std::string& table)>& parentNamed);
     /// Adds what an application may notice, and the clauses that have no equivalent.
     void remark(const ApplySpec& apply, Findings& findings) const;
     void listDjangosFields(const ApplySpec& apply, Findings& findings) const;
@@ -67,11 +69,13 @@ private:
     [[nodiscard]] bool holdsName(const std::string& name) const;
     [[nodiscard]] Term translated(std::string_view expression, bool inCheck = false) const;
     [[nodiscard]] Piece constraint(const Clause& clause, const std::string& suffix, char kind,
-                                   const std::set<std::string>& columns) const;
+                                   const std::set<std::string>& columns);
     [[nodiscard]] Piece indexPiece(const std::string& name, bool unique, const std::string& terms,
                                    const std::string& where) const;
+    [[nodiscard]] std::string retypingOf(const std::string& column, const TableTranslator& parent,
+                                         const std::string& key) const;
     [[nodiscard]] std::string
-    keyDefinition(const Clause& clause,
+    keyDefinition(const Clause& clause, const ApplySpec& apply,
                   const std::function<const TableTranslator*(const std::string&)>& parentNamed) const;
 
     Connection& m_connection;
@@ -81,6 +85,7 @@ private:
     Relation m_relation;
     bool m_created; ///< By an apply.
     std::vector<Held> m_held;
+    std::set<std::string> m_names; ///< Of the constraints so far. In SQLite, two may have the same.
 };
 
 } // namespace redoweave::postgres

@@ -4,7 +4,7 @@
 #include "engine/backends/postgres/Catalog.h"
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/SlotResources.h"
-#include "engine/backends/postgres/cutover/Carried.h"
+#include "engine/backends/postgres/cutover/Withdrawal.h"
 #include "engine/backends/postgres/target/NativeTypes.h"
 #include "engine/backends/postgres/target/RoomMaker.h"
 #include "engine/backends/postgres/target/SqlHandler.h"
@@ -257,9 +257,9 @@ void PostgresTarget::write(const SchemaChange& incoming, WriteMode writeMode) {
     if (change.before && change.after && change.before->type == ObjectType::Table && !change.restamped) {
         m_refiller.watch(*change.before, m_connection);
     }
-    if (const auto& held = incoming.before; held && !held->native && !incoming.restamped &&
-                                            (held->type == ObjectType::Table || held->type == ObjectType::Index)) {
-        Carried::withdrawConstraints(m_connection, m_stream.origin, held->table);
+    if (const auto& held = change.before; held && !held->native && !incoming.restamped &&
+                                          (held->type == ObjectType::Table || held->type == ObjectType::Index)) {
+        withdrawTranslations(m_connection, relationNamed(m_connection, sqlNameOf(held->schema, held->table)));
     }
     SchemaWriter::Context context = schemaContext();
     context.nativeTypes = context.nativeTypes && !isCopy(writeMode); // A copy's values have yet to be seen.

@@ -62,7 +62,7 @@ void conform(const Refill& refill, const TableOwners& owners, const Context& con
             table.hasColumn(column.name)) {
             dropConstraintsOn(table, column.name, context, owners.created);
         }
-        if (sql::isAmong(column.name, edit.retyped) && table.hasColumn(column.name)) {
+        if (owners.created && sql::isAmong(column.name, edit.retyped) && table.hasColumn(column.name)) {
             table.tryAlter("ALTER " + sql::quoted(column.name) + " DROP IDENTITY IF EXISTS");
             table.retype(column.name, table.typeOf(column));
             table.setDefault(column);

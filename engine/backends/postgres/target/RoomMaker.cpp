@@ -1,5 +1,6 @@
 #include "engine/backends/postgres/target/RoomMaker.h"
 
+#include "engine/backends/postgres/cutover/Withdrawal.h"
 #include "engine/backends/postgres/target/NativeTypes.h"
 
 #include <fmt/format.h>
@@ -73,6 +74,7 @@ RoomMaker::Outcome RoomMaker::retype(const RowChange& change, std::size_t column
     if (type.empty() || type == held.declared) {
         return Outcome::Unchanged;
     }
+    withdrawTranslations(context.connection, m_writer.sql().oid());
     SchemaWriter(context).retype(m_writer.shape(), held.name, type);
     return used && native && type == "text" ? Outcome::Respelt : Outcome::Altered;
 }
@@ -92,6 +94,9 @@ bool RoomMaker::loosenKey(Connection& connection) {
          fmt::format("{{{}}}", fmt::join(mapEach(m_writer.key(),
                                                  [&](std::size_t i) { return m_writer.sql().columns()[i].number; }),
                                          ","))});
+    if (!statements.empty()) {
+        withdrawTranslations(connection, m_writer.sql().oid());
+    }
     connection.atomically([&] {
         for (const ResultRow& statement : statements) {
             connection.run(statement.text(0));
@@ -113,13 +118,20 @@ RoomMaker::Outcome RoomMaker::makeRoom(const RowChange& change, bool first, cons
     // A substitute key is not the table's.
     m_keyIsLoose = m_keyIsLoose || m_writer.key() != change.table->key();
     if (!m_indexes) {
-        m_indexes = plainIndexesOf(connection, table);
+        m_indexes =
+            concatenated(translatedIndexesOf(connection, m_writer.sql().oid()), plainIndexesOf(connection, table));
     }
     if (const auto overfull = overfullIndex(row)) {
-        connection.atomically([&] {
-            connection.run(overfull->first.removal);
-            createHashedIndex(connection, table, overfull->first, overfull->second);
-        });
+        withdrawTranslations(connection, m_writer.sql().oid());
+        if (const PlainIndex& index = overfull->first; !index.removal.empty()) {
+            connection.atomically([&] {
+                connection.run(index.removal);
+                createHashedIndex(connection, table, index, overfull->second);
+            });
+        } else if (contains(mapEach(translatedIndexesOf(connection, m_writer.sql().oid()), &PlainIndex::name),
+                            index.name)) {
+            return Outcome::Unchanged; // Something of the target's own depends on it.
+        }
     } else if (!lacksKey(row) || !loosenKey(connection)) {
         return Outcome::Unchanged;
     }

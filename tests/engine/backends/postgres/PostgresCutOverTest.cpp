@@ -117,12 +117,12 @@ private slots:
             return "SELECT id, (" + each + ") || '' AS v FROM t ORDER BY id";
         });
         appendAll(queries, {"SELECT n FROM t ORDER BY n", "SELECT n AS m FROM t ORDER BY m DESC LIMIT 2 OFFSET 1",
-                            "SELECT * FROM \"Odd One\" a JOIN \"Odd One\" b USING (n) ORDER BY 1, 4",
-                            "SELECT t.id, o.* FROM t LEFT OUTER JOIN \"Odd One\" AS o ON o.id = t.id, (SELECT 1 AS "
-                            "one) WHERE one ORDER BY t.id",
-                            "SELECT n, count(*), sum(id) / 2 half, max(note), group_concat(DISTINCT n) FROM \"Odd "
-                            "One\" GROUP BY n HAVING half > 0 ORDER BY 1",
-                            "SELECT DISTINCT n FROM \"Odd One\" UNION SELECT id FROM t INTERSECT SELECT 1 ORDER BY n",
+                            "SELECT * FROM [Odd One] a JOIN [Odd One] b USING (n) ORDER BY 1, 4",
+                            R"(SELECT t.id, o.* FROM t LEFT OUTER JOIN [Odd One] AS o ON o.id = t.id, (SELECT 1 AS one)
+                WHERE one ORDER BY t.id)",
+                            R"(SELECT n, count(*), sum(id) / 2 half, max(note), group_concat(DISTINCT n) FROM [Odd One]
+                GROUP BY n HAVING half > 0 ORDER BY 1)",
+                            "SELECT DISTINCT n FROM [Odd One] UNION SELECT id FROM t INTERSECT SELECT 1 ORDER BY n",
                             "SELECT v FROM v0 WHERE id = 1", "SELECT id FROM t ORDER BY id LIMIT 1, 2"});
         for (std::size_t i = 0; i < queries.size(); ++i) {
             f.sql("a", fmt::format("CREATE VIEW v{} AS {}", i, queries[i]));
@@ -171,6 +171,67 @@ private slots:
         QCOMPARE(f.rows("q", "SELECT conname, (TABLE w) FROM pg_constraint WHERE conrelid = 'u'::regclass AND contype "
                              "IN ('c', 'u') ORDER BY 1"),
                  "once,2 u_n_check,2");
+    }
+
+    void thePreparationNeverStopsARow_data() {
+        QTest::addColumn<QString>("schema");
+        QTest::addColumn<QString>("later");
+        QTest::addColumn<QString>("found");
+        const auto add = [](const char* name, const char* schema, const char* later, const char* found = "") {
+            QTest::newRow(name) << schema << later << found;
+        };
+        add("a misfit under a check", "t(id INTEGER PRIMARY KEY, s DATETIME, e DATETIME, CHECK (e >= s))",
+            "INSERT INTO t(e) VALUES ('2024-01-01 00:00:00.123456789')",
+            "object_not_translated CONSTRAINT t t_e_s_check|e / s");
+        add("NULL in a parent's key", "t(id TEXT PRIMARY KEY); CREATE TABLE c(t TEXT PRIMARY KEY REFERENCES t)",
+            "INSERT INTO t VALUES (NULL)");
+        add("a long case-blind value", "t(id INTEGER PRIMARY KEY, u TEXT COLLATE NOCASE UNIQUE)",
+            "INSERT INTO t(u) VALUES (hex(randomblob(4000)))");
+        add("a long value in a partial index",
+            "t(id INTEGER PRIMARY KEY, u TEXT); CREATE INDEX part ON t(u) WHERE id > 0",
+            "INSERT INTO t(u) VALUES (hex(randomblob(4000)))");
+        add("a dropped column", "t(id INTEGER PRIMARY KEY, gone INT); CREATE VIEW v AS SELECT * FROM t",
+            "ALTER TABLE t DROP gone; INSERT INTO t DEFAULT VALUES");
+        add("a renamed column", "t(id INTEGER PRIMARY KEY, q INT, g INT AS (q * 2)); CREATE VIEW v AS SELECT * FROM t",
+            "ALTER TABLE t RENAME q TO amount; INSERT INTO t(amount) VALUES (2)");
+        add("a reference with no type", "t(id INTEGER PRIMARY KEY, up REFERENCES t)", "INSERT INTO t VALUES (1, 1)");
+    }
+    void thePreparationNeverStopsARow() {
+        QFETCH(QString, schema);
+        QFETCH(QString, later);
+        Mixed f(m_cluster, "a>q", "a", "q", "CREATE TABLE " + schema.toStdString());
+        f.start();
+        QCOMPARE(prepare(f), "");
+        f.sql("a", later.toStdString());
+        QTEST(prepare(f), "found");
+        QCOMPARE(f.rows("q", "SELECT * FROM t"), f.rows("a", "SELECT * FROM t"));
+    }
+
+    void namesThatClashLoseNoRule() {
+        Mixed f(
+            m_cluster, "a>q", "a", "q",
+            R"(CREATE TABLE t(id INTEGER PRIMARY KEY, a INT CONSTRAINT big CHECK (a > 0), b INT CONSTRAINT big CHECK (b > 0), v TEXT);
+            CREATE UNIQUE INDEX t_pkey ON t(lower(v)); INSERT INTO t(v) VALUES ('a'))");
+        f.start();
+        QCOMPARE(prepare(f), "");
+        QCOMPARE(prepare(f), "");
+        for (const std::string row : {"(a) VALUES (0)", "(b) VALUES (0)", "(v) VALUES ('A')"}) {
+            QVERIFY2(!takes(f, "q", "INSERT INTO t" + row), row.c_str());
+        }
+    }
+
+    void consentToRoundingLeavesTheApplicationsOwnTypes() {
+        Mixed f(m_cluster, "a>q", "a", "q",
+                "CREATE TABLE t(id INTEGER PRIMARY KEY, made_at DATETIME, born_at DATE); INSERT INTO t VALUES (1, "
+                "'2024-01-01 00:00:00', NULL)");
+        f.sql("q", "CREATE TABLE t(id int PRIMARY KEY, made_at timestamp(3), born_at date)");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.set("q_apply", "column_types = { '*' = { '*_at' = 'timestamptz rounded' } }");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.engine().ask(command::RequestCopy{"q_apply"});
+        f.sql("a", "UPDATE t SET made_at = '2024-01-01 00:00:00.123456789'");
+        QCOMPARE(prepare(f), "");
+        QCOMPARE(f.rows("q", "SELECT made_at, pg_typeof(born_at) FROM t"), "2024-01-01 00:00:00.123,date");
     }
 
     void whatWouldStopTheApplicationIsListed_data() {
