@@ -222,8 +222,9 @@ private slots:
 
     void aFunctionThatNeedsASearchPathIsNamed() {
         Move m(m_cluster, R"(CREATE FUNCTION inner_one(int) RETURNS int IMMUTABLE LANGUAGE sql AS 'SELECT $1';
-            CREATE FUNCTION outer_one(int) RETURNS int IMMUTABLE LANGUAGE sql AS 'SELECT inner_one($1)';
-            CREATE TABLE t(id int PRIMARY KEY); CREATE INDEX ON t(outer_one(id)); INSERT INTO t VALUES (1))");
+            CREATE FUNCTION outer_one(int) RETURNS int IMMUTABLE LANGUAGE sql AS 'SELECT $1';
+            CREATE TABLE t(id int PRIMARY KEY); CREATE INDEX ON t(outer_one(id)); INSERT INTO t VALUES (1);
+            CREATE OR REPLACE FUNCTION outer_one(int) RETURNS int IMMUTABLE LANGUAGE sql AS 'SELECT inner_one($1)')");
         const Outcome stopped = m.rig.cli("cutover", {"new_apply"});
         QVERIFY2(stopped.status == 1 && stopped.err.contains("outer_one"), qPrintable(stopped.err));
         m.old.write("ALTER FUNCTION outer_one SET search_path FROM CURRENT");
