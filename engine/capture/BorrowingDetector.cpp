@@ -181,7 +181,7 @@ private:
 
     const ProtectedTable& m_original;
     const ChangeSample& m_sample;
-    bool m_itself = m_original.table.name == m_sample.table.name ||
+    bool m_itself = (m_original.table.name == m_sample.table.name && !m_original.displaced) ||
                     sql::isAmong(m_original.table.name, m_sample.table.ancestry.formerNames);
     Names m_shared;                               ///< The columns by which rows are compared, if they are.
     std::unordered_map<std::string, bool> m_rows; ///< The sample's rows, and whether the original has each.
@@ -324,11 +324,11 @@ Borrowing borrowingOfRows(const SchemaObject& original, const DownstreamRules::H
 std::vector<Borrowing> borrowingsByName(const SchemaObject& table, const std::vector<ProtectedTable>& originals,
                                         const std::vector<SchemaObject>& present) {
     std::vector<Borrowing> found;
-    for (const auto& [original, hidden] : originals) {
+    for (const auto& [original, hidden, displaced] : originals) {
         const bool replaced =
             named(present, original.name) == nullptr && resembles(table, original) && resembles(original, table);
         const bool inherits = !hidden.columns.empty() && beginsWithColumnsOf(table, original);
-        if (hidden.anything() && original.name != table.name &&
+        if (hidden.anything() && (original.name != table.name || displaced) &&
             (replaced || inherits || isScratchTableOf(table, original))) {
             found.push_back(borrowingOfRows(original, hidden));
         }

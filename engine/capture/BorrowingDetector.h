@@ -14,6 +14,8 @@ class HiddenValueHistory;
 struct ProtectedTable {
     SchemaObject table;
     DownstreamRules::Hidden hidden;
+    /// It has been renamed in the open transaction, and a new table has taken a name that rules do not know it by.
+    bool displaced = false;
 };
 
 /// A value that more rows have is a category, such as a status, and no secret of any one of them.

@@ -56,13 +56,13 @@ HiddenValueScanner::HiddenValueScanner(const std::vector<ProtectedTable>& origin
     : m_values(sql::scratchDatabase(R"(CREATE TEMP TABLE met(hash, hidden, former_row);
         CREATE TEMP TABLE rare(hash, hidden, PRIMARY KEY (hash, hidden)) WITHOUT ROWID)")) {
     sql::Statement insert = m_values.prepare("INSERT INTO met VALUES (?, ?, ?)");
-    for (const auto& [table, hidden] : originals) {
+    for (const auto& [table, hidden, displaced] : originals) {
         std::map<std::string, std::size_t> indexes;
         for (const auto& [column, names] : hidden.columnNames) {
             if (hidden.hides(column)) {
                 indexes[column] = m_columns.size();
                 const Borrowing borrowing{Borrowing::Kind::Values, {}, hidden.names, names};
-                m_columns.push_back({table.name, column, borrowing, hidden.columns.contains(column)});
+                m_columns.push_back({displaced ? "" : table.name, column, borrowing, hidden.columns.contains(column)});
             }
         }
         if (indexes.empty()) {

@@ -199,7 +199,7 @@ void SchemaTracker::noteDepartures() {
 void SchemaTracker::noteScratchTables() {
     const std::vector<ProtectedTable> all = originals();
     for (const SchemaObject& table : all.empty() ? std::vector<SchemaObject>() : m_definitions) {
-        for (const auto& [original, hidden] : all) {
+        for (const auto& [original, hidden, displaced] : all) {
             if (isPlainTable(table) && hidden.anything() && table.name != original.name &&
                 table.columns.size() >= original.columns.size() && resembles(original, table) &&
                 isScratchTableOf(table, original)) {
@@ -213,7 +213,10 @@ void SchemaTracker::noteScratchTables() {
 void SchemaTracker::noteBorrowingsOf(const SchemaChange& creation) {
     const SchemaObject& table = *creation.after;
     std::vector<SchemaObject> present = m_renamedAway;
-    for (const ProtectedTable& original : *m_originalsBefore) {
+    for (ProtectedTable& original : *m_originalsBefore) {
+        original.displaced =
+            original.displaced || (original.table.name == table.name && !original.table.ancestry.formerNames.empty() &&
+                                   named(m_renamedAway, table.name) != nullptr);
         if (original.table.native ? !includesTable(m_departed, original.table.name)
                                   : named(m_definitions, original.table.name) != nullptr) {
             present.push_back(original.table);

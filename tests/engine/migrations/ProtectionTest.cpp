@@ -54,6 +54,28 @@ private slots:
         QCOMPARE(f.rows("b", "SELECT called, tax_id FROM person"), "one,hidden");
     }
 
+    void aCopyThatTakesTheNameWhichItsOriginalHasJustLeftIsHidden_data() {
+        QTest::addColumn<QString>("rules");
+        QTest::newRow("an excluded table") << "exclude = [{ table = 'vault' }]";
+        QTest::newRow("a masked column")
+            << "include = [{ table = 'vault', transform = [{ set_column = 'code' }] }, {}]";
+    }
+    void aCopyThatTakesTheNameWhichItsOriginalHasJustLeftIsHidden() {
+        QFETCH(QString, rules);
+        Mixed f(m_cluster, "a>b", "a", "b",
+                "CREATE TABLE vault(id INTEGER PRIMARY KEY, code TEXT); INSERT INTO vault VALUES (1, "
+                "'secret-442cc2aa1fb24bfc'), (2, 'secret-45e71d4fed6e4ce6')");
+        f.set("a_capture", rules.toStdString());
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        const std::vector<std::string> steps = rebuildOf("vault", "id INTEGER PRIMARY KEY, code TEXT NOT NULL");
+        migrate(f, Timing::StepsMinedApart, {steps.begin(), steps.end() - 1});
+        migrate(f, Timing::OneTransaction, {steps.back(), steps.at(0), steps.at(1)});
+        f.settle();
+        QVERIFY(!f.rows("b", "SELECT code FROM new__vault").contains("secret-"));
+        migrate(f, Timing::StepsMinedApart, {steps.end() - 2, steps.end()});
+        QCOMPARE(f.trouble(), "");
+    }
+
     void aMaskSurvivesARenameInsideARebuild_data() { addTimings(); }
     void aMaskSurvivesARenameInsideARebuild() {
         QFETCH(Timing, timing);
