@@ -3587,6 +3587,26 @@
         <source>Spell that column&apos;s values alike at the origin, and times in UTC.</source>
         <translation>请在起源处统一该列各值的写法，时间请使用 UTC。</translation>
     </message>
+    <message>
+        <source>Only some rows of &quot;%1&quot; pass. Rows of &quot;%2&quot; that pass too, and refer by %3 to one that does not: %4.</source>
+        <translation>“%1”只有部分行通过。“%2”中有 %4 行也会通过，却经由 %3 引用了未通过的行。</translation>
+    </message>
+    <message>
+        <source>Choose among the rows of &quot;%2&quot; as well, or leave it out.</source>
+        <translation>请同样筛选“%2”的行，或排除该表。</translation>
+    </message>
+    <message>
+        <source>Only some rows of &quot;%1&quot; pass, and all rows of &quot;%2&quot;, which refer to them by %3.</source>
+        <translation>“%1”只有部分行通过，而经由 %3 引用它们的“%2”的所有行都会通过。</translation>
+    </message>
+    <message>
+        <source>The database of %1 cannot be read from here yet, so its tables are not shown.</source>
+        <translation>目前无法从这里读取 %1 的数据库，因此不显示它的表。</translation>
+    </message>
+    <message>
+        <source>The database of %1 cannot be read from here, so it is taken to be empty.</source>
+        <translation>无法从这里读取 %1 的数据库，因此将其视为空库。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>
@@ -6170,6 +6190,14 @@
         <source>Move to %1</source>
         <translation>迁移到 %1</translation>
     </message>
+    <message>
+        <source>Mapping…</source>
+        <translation>映射…</translation>
+    </message>
+    <message>
+        <source>Shows the tables, columns and rows that will arrive, and edits them.</source>
+        <translation>显示将要到达的表、列和行，并可编辑。</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Actions</name>
@@ -7740,6 +7768,133 @@
     </message>
 </context>
 <context>
+    <name>redoweave::ui::MappingView</name>
+    <message>
+        <source>Mapping</source>
+        <translation>映射</translation>
+    </message>
+    <message>
+        <source>Filter</source>
+        <translation>筛选</translation>
+    </message>
+    <message>
+        <source>Tables</source>
+        <translation>表</translation>
+    </message>
+    <message>
+        <source>Table</source>
+        <translation>表</translation>
+    </message>
+    <message>
+        <source>Rows</source>
+        <translation>行</translation>
+    </message>
+    <message>
+        <source>Only rows where</source>
+        <translation>行的条件</translation>
+    </message>
+    <message>
+        <source>Name at the target</source>
+        <translation>目标表名</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>Columns</source>
+        <translation>列</translation>
+    </message>
+    <message>
+        <source>Source column</source>
+        <translation>源列</translation>
+    </message>
+    <message>
+        <source>Type</source>
+        <translation>类型</translation>
+    </message>
+    <message>
+        <source>Step</source>
+        <translation>步骤</translation>
+    </message>
+    <message>
+        <source>Target column</source>
+        <translation>目标列</translation>
+    </message>
+    <message>
+        <source>No tables to show yet.</source>
+        <translation>暂无可显示的表。</translation>
+    </message>
+    <message>
+        <source>Tick all</source>
+        <translation>全选</translation>
+    </message>
+    <message>
+        <source>Untick all</source>
+        <translation>全不选</translation>
+    </message>
+    <message>
+        <source>From %1 to %2, by the rules of %3</source>
+        <translation>从 %1 到 %2，按 %3 的规则</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>All rows, or a condition such as country = &apos;Brazil&apos;</source>
+        <translation>所有行，或输入条件，如 country = 'Brazil'</translation>
+    </message>
+    <message>
+        <source>Or an expression such as lower(email)</source>
+        <translation>或输入表达式，如 lower(email)</translation>
+    </message>
+    <message>
+        <source>Keep</source>
+        <translation>保留</translation>
+    </message>
+    <message>
+        <source>Hide</source>
+        <translation>隐藏</translation>
+    </message>
+    <message>
+        <source>Blank</source>
+        <translation>置空</translation>
+    </message>
+    <message>
+        <source>Keep the last four</source>
+        <translation>保留末四位</translation>
+    </message>
+    <message>
+        <source>%1 of %2</source>
+        <translation>%1 / %2</translation>
+    </message>
+    <message>
+        <source>Tick this table to have it arrive.</source>
+        <translation>勾选此表后它才会到达。</translation>
+    </message>
+    <message>
+        <source>Left out</source>
+        <translation>省略</translation>
+    </message>
+    <message>
+        <source>Missing at the target</source>
+        <translation>目标中缺少</translation>
+    </message>
+    <message>
+        <source>change the rules of %1</source>
+        <translation>更改 %1 的规则</translation>
+    </message>
+    <message>
+        <source>Another rule decides about %1. Change it under Rules.</source>
+        <translation>%1 由另一条规则决定。请在“规则”中修改。</translation>
+    </message>
+    <message>
+        <source>change the type of %1</source>
+        <translation>更改 %1 的类型</translation>
+    </message>
+</context>
+<context>
     <name>redoweave::ui::MoveChecklist</name>
     <message>
         <source>Copied</source>
@@ -7895,6 +8050,45 @@
     <message>
         <source>Compare</source>
         <translation>比对</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::PlanPreview</name>
+    <message>
+        <source>At the source</source>
+        <translation>源中的值</translation>
+    </message>
+    <message>
+        <source>At the target</source>
+        <translation>目标中的值</translation>
+    </message>
+    <message>
+        <source>Definition</source>
+        <translation>定义</translation>
+    </message>
+    <message>
+        <source>Left out</source>
+        <translation>省略</translation>
+    </message>
+    <message>
+        <source>No row would arrive.</source>
+        <translation>没有行会到达。</translation>
+    </message>
+    <message>
+        <source>Nothing is left out.</source>
+        <translation>没有省略任何内容。</translation>
+    </message>
+    <message>
+        <source>Rows</source>
+        <translation>行</translation>
+    </message>
+    <message>
+        <source>The target has this table already, and keeps it as it is.</source>
+        <translation>目标中已有此表，将保持原样。</translation>
+    </message>
+    <message>
+        <source>Definition, with %1 left out</source>
+        <translation>定义（省略 %1 项）</translation>
     </message>
 </context>
 <context>

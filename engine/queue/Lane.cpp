@@ -302,6 +302,7 @@ void Lane::append(LaneEntry entry) {
         subscription.oldest = subscription.oldest.value_or(entry.chunk->header().time);
     }
     m_state.head = entry.end();
+    m_state.noteChunk(entry.start, entry.end(), entry.chunk->header());
     if (entry.chunk->header().last) {
         m_state.headRun = entry.chunk->header().run;
     }
@@ -360,8 +361,22 @@ SubscriberStatus Lane::statusOf(const std::string& subscriber, Time now) const {
     const Subscription& subscription = m_state.subscriptions.at(subscriber);
     const LaneOffset& from = subscription.at.position < m_state.floor.position ? m_state.floor : subscription.at;
     Backlog backlog{m_state.head.messages - from.messages, m_state.head.bytes - from.bytes};
-    if (backlog.messages > 0 && subscription.oldest) {
-        backlog.lagSeconds = std::max(0.0, seconds(now - m_state.heartbeat.skew - *subscription.oldest));
+    std::optional<Time> oldest = subscription.oldest;
+    std::uint64_t front = from.bytes;
+    const std::set<std::string>& behind = m_config.subscribers.at(subscriber);
+    for (const CopySpan& copy : m_state.copies) {
+        const LaneOffset& start = copy.start.bytes > from.bytes ? copy.start : from;
+        const LaneOffset& end = copy.end.bytes < m_state.head.bytes ? copy.end : m_state.head;
+        if (start.bytes < end.bytes &&
+            std::ranges::none_of(copy.applies, [&](const std::string& apply) { return behind.contains(apply); })) {
+            backlog.messages -= end.messages - start.messages;
+            backlog.bytes -= end.bytes - start.bytes;
+            oldest = start.bytes == front ? copy.next : oldest;
+            front = start.bytes == front ? end.bytes : front;
+        }
+    }
+    if (backlog.messages > 0 && oldest) {
+        backlog.lagSeconds = std::max(0.0, seconds(now - m_state.heartbeat.skew - *oldest));
     }
     return {backlog, subscription.taken, {static_cast<double>(from.messages), static_cast<double>(from.bytes)}};
 }

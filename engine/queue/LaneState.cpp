@@ -28,9 +28,36 @@ void members(auto& io, DeliveryState& delivery) {
     code(io, delivery.synced, Fixed{delivery.servedCopy});
 }
 
+void members(auto& io, CopySpan& copy) {
+    code(io, copy.start, copy.end, copy.applies, copy.next);
+}
+
 void members(auto& io, LaneState& state) {
     code(io, state.heartbeat, state.base, state.floor, state.head, Fixed{state.headRun}, state.transactions,
          state.checkpoint, state.sourceMark, Fixed{state.rules}, state.subscriptions, state.deliveries);
+    if (hasMore(io, !state.copies.empty())) {
+        code(io, state.copies);
+    }
+}
+
+void LaneState::noteChunk(const LaneOffset& start, const LaneOffset& end, const ChunkHeader& header) {
+    std::erase_if(
+        copies, [&](const CopySpan& copy) { return copy.start.bytes >= start.bytes || copy.end.bytes <= floor.bytes; });
+    const bool adjoins = !copies.empty() && copies.back().end.bytes >= start.bytes;
+    if (adjoins) {
+        copies.back().end = start;
+        copies.back().next = header.time;
+    }
+    if (!header.copy) {
+        return;
+    }
+    std::vector<std::string> applies =
+        mapEach(header.copy->requests, [](const auto& request) { return request.first; });
+    if (adjoins && copies.back().applies == applies) {
+        copies.back().end = end;
+    } else {
+        copies.push_back({start, end, std::move(applies)});
+    }
 }
 
 void encode(ByteWriter& out, const Heartbeat& heartbeat) {

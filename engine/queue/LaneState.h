@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/Bytes.h"
+#include "engine/model/Chunk.h"
 #include "engine/model/Stream.h"
 
 namespace redoweave {
@@ -39,6 +40,14 @@ struct DeliveryState {
     std::pair<std::uint64_t, std::uint64_t> look;
 };
 
+/// The chunks of one copy, which are no backlog of those that it is not for.
+struct CopySpan {
+    LaneOffset start;
+    LaneOffset end;
+    std::vector<std::string> applies;
+    Time next; ///< The commit time of the chunk after it, once there is one.
+};
+
 /// All that a lane stores besides its chunks, written as one record. base <= floor <= head.
 struct LaneState {
     Heartbeat heartbeat;
@@ -52,6 +61,10 @@ struct LaneState {
     std::uint64_t rules = 0;      ///< As in LaneConfig.
     std::map<std::string, Subscription> subscriptions;
     std::map<std::string, DeliveryState> deliveries;
+    std::vector<CopySpan> copies; ///< In order. The last may reach beyond the head.
+
+    /// Keeps `copies` up to date for a chunk from `start` to `end`, which replaces whatever lay beyond `start`.
+    void noteChunk(const LaneOffset& start, const LaneOffset& end, const ChunkHeader& header);
 };
 
 /// Encodes only the stored part of a heartbeat.

@@ -77,6 +77,7 @@ void OriginLane::stage(ChunkPtr chunk) {
     const std::scoped_lock lock(m_mutex);
     m_stagedTime = m_stagedTime.value_or(chunk->header().time);
     m_staged.push_back({m_staged.empty() ? m_state.head : m_staged.back().end(), std::move(chunk)});
+    m_state.noteChunk(m_staged.back().start, m_staged.back().end(), m_staged.back().chunk->header());
     // The newest stays, so that commit() always has the entry that ends the batch.
     if (m_staged.back().start.bytes - m_staged.front().start.bytes >= stagedInMemory) {
         store().write(m_staleFrom, std::span(m_staged).first(m_staged.size() - 1), nullptr);

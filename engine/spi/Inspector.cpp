@@ -4,6 +4,7 @@
 #include "engine/base/notices/Messages.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/spi/CutOverTarget.h"
+#include "engine/spi/TablePreview.h"
 #include "engine/spi/Target.h"
 
 namespace redoweave {
@@ -41,6 +42,10 @@ std::optional<Notice> Inspector::faultOfHandler(const std::string& handler) cons
         }
     }
     return std::nullopt;
+}
+
+std::unique_ptr<TablePreview> Inspector::previewOf(const SchemaObject& /*table*/, const DraftTerms& /*terms*/) const {
+    return nullptr;
 }
 
 std::unique_ptr<CutOverTarget> Inspector::cutOverTarget(const std::string& /*location*/, const ApplySpec& apply,

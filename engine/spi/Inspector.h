@@ -28,7 +28,17 @@ struct RowLookUp {
     std::function<void(const Row&)> visit;
 };
 
+/// A foreign key.
+struct Reference {
+    std::string table;
+    std::vector<std::string> columns;
+    std::string parent;
+    std::vector<std::string> parentColumns;
+};
+
 class CutOverTarget;
+class TablePreview;
+struct DraftTerms;
 
 /// All that a back end does with a database besides capturing from it and applying to it. An inspector has no state, so
 /// any thread may call it. `location` is a Topology::locationOf(). Functions that reach a database open a connection of
@@ -86,6 +96,12 @@ public:
     /// All that an application has defined: tables, then indexes, constraints, views and triggers. A server gives only
     /// the names of all but its tables.
     [[nodiscard]] virtual std::vector<SchemaObject> definitions(const std::string& /*location*/) const { return {}; }
+    /// The indexes and constraints that a copy sends, where definitions() has only their names or nothing.
+    [[nodiscard]] virtual std::vector<SchemaObject> nativeIndexes(const std::string& /*location*/) const { return {}; }
+    [[nodiscard]] virtual std::vector<Reference> references(const std::string& /*location*/) const { return {}; }
+    /// Required of a back end that can be a target.
+    [[nodiscard]] virtual std::unique_ptr<TablePreview> previewOf(const SchemaObject& table,
+                                                                  const DraftTerms& terms) const;
     /// By table, the highest key that the database has given out, where it remembers that.
     [[nodiscard]] virtual std::map<std::string, std::int64_t> counters(const std::string& /*location*/) const {
         return {};

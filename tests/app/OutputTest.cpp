@@ -52,6 +52,8 @@ private slots:
                                                                 {"errors", "--show", "put:1"},
                                                                 {"trace", table, "1"},
                                                                 {"compare", "put"},
+                                                                {"plan", "put"},
+                                                                {"plan", "put", "--json"},
                                                                 {"status"},
                                                                 {"dequeue", "reader"}}) {
             const Outcome outcome = rig.cli(line.front(), line.mid(1));
@@ -64,6 +66,19 @@ private slots:
         shell(rig, "\"$0\" log \"$1\" mine > \"$1.sql\"");
         createDatabase(rig / "again.db", readFile(rig / "t.toml.sql"));
         QCOMPARE(queryRows(rig / "again.db", "SELECT * FROM \"" + name + "\"").join(' '), "1,'y'");
+    }
+
+    void aPlanIsOneObjectAndLeavesNoFile() {
+        const Rig rig;
+        const QStringList files = rig.files();
+        QCOMPARE(
+            rig.cli("plan", {"put", "--json"}).out.trimmed(),
+            R"({"tables":[{"origin":"a","source":"t","target":"t","exists":false,"source_rows":3,"rows":3,"columns":[)"
+            R"({"source":"id","source_type":"INTEGER","step":null,"target":"id","target_type":"INTEGER"},)"
+            R"({"source":"v","source_type":null,"step":null,"target":"v","target_type":"BLOB"}],)"
+            R"("sample":[{"id":1,"v":1},{"id":2,"v":2},{"id":3,"v":3}],)"
+            R"("ddl":"CREATE TABLE t(id INTEGER PRIMARY KEY, v);","left_out":[]}],"left_out":[]})");
+        QCOMPARE(rig.files(), files);
     }
 
     void aMessageStaysWhereThePipesReaderEndsWithoutIt() {

@@ -7,6 +7,7 @@
 #include "ui/canvas/Palette.h"
 #include "ui/canvas/Scene.h"
 #include "ui/document/Layout.h"
+#include "ui/document/MappingEdits.h"
 #include "ui/document/Pieces.h"
 #include "ui/document/WireEdits.h"
 #include "ui/features/trace/TraceOverlay.h"
@@ -234,9 +235,15 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
     const QPointF place = mapToScene(event->pos());
-    if (const NodeItem* node = m_scene->nodeAt(place);
-        node != nullptr && !WireDrag::beginAt(*m_scene, place) && m_scene->switchAt(place).empty()) {
-        const NodeSpec* spec = named(m_workspace.topology().nodes, node->name());
+    const NodeItem* node = m_scene->nodeAt(place);
+    const bool onControl = WireDrag::beginAt(*m_scene, place) || !m_scene->switchAt(place).empty();
+    // The first click has selected a wire that is here.
+    const std::string element = node != nullptr ? node->name() : m_workspace.document().soleSelection();
+    const NodeSpec* spec = named(m_workspace.topology().nodes, element);
+    if (!onControl && (spec == nullptr || !spec->address.text.empty()) &&
+        mappedRouteOf(m_workspace.topology(), element)) {
+        emit m_workspace.fieldWanted(element, "mapping");
+    } else if (!onControl && node != nullptr) {
         const Address address = spec != nullptr ? spec->address : Address();
         const BackendForm& form = backendOf(address).form;
         emit m_workspace.fieldWanted(node->name(),

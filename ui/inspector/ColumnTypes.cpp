@@ -1,4 +1,5 @@
 #include "engine/spi/Backend.h"
+#include "ui/document/MappingEdits.h"
 #include "ui/inspector/Pages.h"
 
 #include <QMenu>
@@ -6,16 +7,9 @@
 namespace redoweave::ui {
 namespace {
 
-/// An empty type removes the column's override.
 FormField<std::string> typeField(const std::string& apply, const std::string& table, const std::string& column) {
     const auto get = [=](ApplySpec spec) { return spec.columnTypes[table][column]; };
-    const auto set = [=](ApplySpec& spec, const std::string& type) {
-        auto& types = spec.columnTypes[table];
-        types[column] = type;
-        if (type.empty() && types.erase(column) > 0 && types.empty()) {
-            spec.columnTypes.erase(table);
-        }
-    };
+    const auto set = [=](ApplySpec& spec, const std::string& type) { setColumnType(spec, table, column, type); };
     return specPath(&Topology::applies, apply)
         .derivedField<std::string>("column_types." + table + "." + column, get, set);
 }

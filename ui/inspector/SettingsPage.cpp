@@ -170,7 +170,7 @@ void addNodeSettings(Form& form, const std::string& node) {
     addSite(form, node);
     addMembers(form, node);
     addNote(form, place);
-    addTasks(form, node, {"bypass", "retire", "enroll"});
+    addTasks(form, node, {"mapping", "bypass", "retire", "enroll"});
     for (const std::string& capture : namesOn(topology.captures, node)) {
         addCapture(form, capture, node);
     }

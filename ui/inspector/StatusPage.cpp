@@ -305,7 +305,7 @@ void addWireStatus(Form& form, const std::string& propagation) {
         return status != nullptr && status->split ? Text::tr("It is split off, and has a queue of its own.")
                                                   : QString();
     });
-    addTasks(form, propagation, {"split", "merge"});
+    addTasks(form, propagation, {"mapping", "split", "merge"});
 }
 
 void addOverview(Form& form) {

@@ -5,6 +5,7 @@
 #include "ui/document/Bypass.h"
 #include "ui/features/cutover/CutOverForm.h"
 #include "ui/features/enroll/EnrollForm.h"
+#include "ui/features/mapping/MappingView.h"
 #include "ui/features/messages/SendForm.h"
 #include "ui/features/retire/RetireForm.h"
 #include "ui/session/Workspace.h"
@@ -76,6 +77,14 @@ void bypass(Workspace& workspace, const std::string& node, QWidget* parent) {
 
 std::vector<Task> tasks() {
     return {
+        {"mapping", Text::tr("Mapping…"), "Ctrl+Shift+A",
+         Text::tr("Shows the tables, columns and rows that will arrive, and edits them."),
+         [](const Workspace& workspace, const std::string& element) {
+             return mappedRouteOf(workspace.topology(), element).has_value();
+         },
+         [](Workspace& workspace, const std::string& element, QWidget* parent) {
+             (new MappingView(workspace, element, parent->window()))->show();
+         }},
         {"browse", Text::tr("Browse the queue"), "Ctrl+B", Text::tr("Shows what the queue holds, and takes nothing."),
          hasQueue,
          [](Workspace& workspace, const std::string& element, QWidget* /*parent*/) {

@@ -11,6 +11,7 @@
 #include "ui/features/messages/QueuePanel.h"
 #include "ui/features/propagations/PropagationsPanel.h"
 #include "ui/features/trace/TracePanel.h"
+#include "ui/inspector/Tasks.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/PanelWidgets.h"
@@ -67,6 +68,8 @@ Panes::Panes(Workspace& workspace)
                 if (key == "errors") {
                     showPane(Pane::Errors);
                     m_errors->showErrorsOf(element);
+                } else if (key == "mapping") {
+                    taskNamed("mapping").run(m_workspace, element, this);
                 } else if (key == "messages") {
                     showPane(Pane::Queue);
                     queue->showQueueOf(element);

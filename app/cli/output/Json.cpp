@@ -321,4 +321,33 @@ std::string jsonOf(const QueuedMessage& message) {
                    {"held_for", message.heldFor}});
 }
 
+std::string jsonOf(const Plan& plan) {
+    const auto orNull = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+    Json json{{"tables", Json::array()}, {"left_out", Json::array()}};
+    for (const PlannedTable& table : plan.tables) {
+        if (table.target.empty()) {
+            json["left_out"].push_back(table.source);
+            continue;
+        }
+        const auto columnOf = [&](const PlannedColumn& column) {
+            return Json{{"source", orNull(column.source)},
+                        {"source_type", orNull(column.sourceType)},
+                        {"step", orNull(column.step)},
+                        {"target", orNull(column.target)},
+                        {"target_type", orNull(column.targetType)}};
+        };
+        json["tables"].push_back({{"origin", table.origin},
+                                  {"source", table.source},
+                                  {"target", table.target},
+                                  {"exists", table.exists},
+                                  {"source_rows", table.sourceRows},
+                                  {"rows", table.rows},
+                                  {"columns", mapEach(table.columns, columnOf)},
+                                  {"sample", mapEach(table.sample, byColumn)},
+                                  {"ddl", table.ddl},
+                                  {"left_out", table.leftOut}});
+    }
+    return lineOf(json);
+}
+
 } // namespace redoweave::cli

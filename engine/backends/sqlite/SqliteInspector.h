@@ -20,6 +20,9 @@ public:
     [[nodiscard]] std::vector<SchemaObject> definitions(const std::string& location) const override;
     [[nodiscard]] std::map<std::string, std::int64_t> counters(const std::string& location) const override;
     [[nodiscard]] std::vector<std::string> openWriters(const std::string& location) const override;
+    [[nodiscard]] std::vector<Reference> references(const std::string& location) const override;
+    [[nodiscard]] std::unique_ptr<TablePreview> previewOf(const SchemaObject& table,
+                                                          const DraftTerms& terms) const override;
     [[nodiscard]] std::unique_ptr<CutOverTarget> cutOverTarget(const std::string& location, const ApplySpec& apply,
                                                                const CheckInterrupt& checkInterrupt) const override;
 };

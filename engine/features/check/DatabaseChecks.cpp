@@ -65,6 +65,7 @@ void checkContents(const Topology& topology, const check::Summaries& summaries, 
     check::checkTables(graph, flow, found);
     check::checkHandlers(graph, flow, found);
     check::checkArrivals(graph, flow, summaries, found);
+    check::checkReferences(graph, summaries, found);
     const Topology stored = asStored(topology);
     const StoredNames names(topology);
     const std::vector<Route> routes = routesOf(stored);

@@ -71,6 +71,9 @@ void checkTables(const RouteGraph& graph, const TableFlow& flow, Problems& found
 /// Checks conflict handlers against their tables and, on a cycle, against the handlers of the opposite direction.
 void checkHandlers(const RouteGraph& graph, const TableFlow& flow, Problems& found);
 
+/// Finds the rows that arrive without the rows that they refer to, since rules choose among those. Reads the origins.
+void checkReferences(const RouteGraph& graph, const Summaries& summaries, Problems& found);
+
 /// An apply's substitute key for a table, or null.
 const std::vector<std::string>* substituteKeyOf(const ApplySpec& apply, const std::string& table);
 

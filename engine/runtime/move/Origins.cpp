@@ -3,7 +3,7 @@
 #include "engine/base/notices/Moves.h"
 #include "engine/features/compare/DerivedTable.h"
 #include "engine/rules/Matching.h"
-#include "engine/rules/RuleFilter.h"
+#include "engine/rules/RuleChain.h"
 #include "engine/spi/Inspector.h"
 #include "engine/spi/KnownTables.h"
 #include "engine/topology/Sites.h"
@@ -14,36 +14,19 @@
 namespace redoweave {
 namespace {
 
-class DefinitionSink final : public ChangeSink {
-public:
-    std::vector<SchemaObject> objects;
-
-    void begin(const TransactionHeader& /*header*/) override {}
-    void add(const RowChange& /*change*/) override {}
-    void add(const SchemaChange& change) override { objects.push_back(change.after.value()); }
-    void add(const CounterChange& /*change*/) override {}
-    void end() override {}
-};
-
 /// Passes an origin's definitions through its rules, as a copy would. Returns the names of those that do not arrive.
 std::vector<std::string> deliver(const std::vector<SchemaObject>& definitions, CutOverOrigin& origin) {
-    DefinitionSink delivered;
-    std::deque<RuleFilter> filters;
-    ChangeSink* sink = &delivered;
-    for (auto rules = origin.rules.rbegin(); rules != origin.rules.rend(); ++rules) {
-        sink = &filters.emplace_back(*rules, origin.node).before(*sink);
-    }
-    sink->begin({.copied = true});
+    RuleChain chain(origin.rules, origin.node);
     std::vector<std::string> leftOut;
     for (const SchemaObject& object : definitions) {
-        const std::size_t before = delivered.objects.size();
         // Of a server's other objects there is only the name, and no copy sends them.
-        (object.native && object.type != ObjectType::Table ? delivered : *sink).add(SchemaChange{std::nullopt, object});
-        if (delivered.objects.size() == before && object.type != ObjectType::Index && object.owner.empty()) {
+        const std::vector<SchemaObject> outcomes =
+            object.native && object.type != ObjectType::Table ? std::vector{object} : chain.outcomesOf(object);
+        if (outcomes.empty() && object.type != ObjectType::Index && object.owner.empty()) {
             leftOut.push_back(object.name);
         }
+        appendAll(origin.objects, outcomes);
     }
-    origin.objects = std::move(delivered.objects);
     return leftOut;
 }
 

@@ -49,7 +49,7 @@ std::vector<Candidate> candidatesIn(Connection& connection, const std::string& t
 
 } // namespace
 
-std::string nativeTypeFor(Connection& connection, const std::string& declared) {
+std::string nativeTypeFor(const std::string& declared, bool ofDjango) {
     static const std::map<std::string, std::string> types{
         {"date", "date"},  {"time", timeOfDay}, {"datetime", timestamp}, {"timestamp", timestamp},
         {"json", "jsonb"}, {"jsonb", "jsonb"},  {"uuid", "uuid"},        {"timestamptz", zonedTimestamp},
@@ -57,9 +57,14 @@ std::string nativeTypeFor(Connection& connection, const std::string& declared) {
     const std::vector<std::string_view> words = sql::tokensOf(declared);
     const std::string type = words.empty() ? "" : entryOrDefault(types, sql::folded(words.front()));
     // Django keeps its times in UTC with no zone, and on PostgreSQL needs them to have one.
-    const bool zoned = type == timestamp &&
-                       (sql::mentions(declared, "with") || relationNamed(connection, "public.django_migrations") != 0);
+    const bool zoned = type == timestamp && (sql::mentions(declared, "with") || ofDjango);
     return zoned ? zonedTimestamp : type;
+}
+
+std::string nativeTypeFor(Connection& connection, const std::string& declared) {
+    const std::string type = nativeTypeFor(declared, false);
+    return type == timestamp ? nativeTypeFor(declared, relationNamed(connection, "public.django_migrations") != 0)
+                             : type;
 }
 
 bool isNativeType(const std::string& type) {

@@ -9,6 +9,7 @@ namespace redoweave::postgres {
 
 /// The native type that a declared type asks for, or an empty string. It may block on the connection.
 std::string nativeTypeFor(Connection& connection, const std::string& declared);
+std::string nativeTypeFor(const std::string& declared, bool ofDjango);
 bool isNativeType(const std::string& type);
 
 /// A native type that holds both `value` and the values of `type`: that type itself, or a timestamp with a zone in

@@ -1,6 +1,7 @@
 #include "engine/backends/postgres/target/RebuildApplier.h"
 
 #include "engine/backends/postgres/Widening.h"
+#include "engine/backends/postgres/target/SqliteDefinitions.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/model/Renaming.h"
@@ -71,7 +72,7 @@ std::string RebuildApplier::followType(const Column& before, const Column& after
 }
 
 std::vector<Names> RebuildApplier::oldUniques() const {
-    std::vector<Names> uniques = m_context.ddlFor(*m_change.before).uniques();
+    std::vector<Names> uniques = uniquesOf(*m_change.before);
     for (Names& columns : uniques) {
         followAlteration(m_change, columns);
     }
@@ -88,7 +89,7 @@ QueryResult RebuildApplier::constraintsOn(const Names& columns) {
 }
 
 std::map<std::string, std::string> RebuildApplier::loosen() {
-    const std::vector<Names> uniques = m_table.uniques();
+    const std::vector<Names> uniques = uniquesOf(*m_change.after);
     for (const Names& columns : oldUniques()) {
         for (const ResultRow& constraint : isAmong(columns, uniques) ? QueryResult() : constraintsOn(columns)) {
             m_table.tryAlter("DROP CONSTRAINT " + sql::quoted(constraint.view(0)));
@@ -151,7 +152,7 @@ void RebuildApplier::tighten(const std::map<std::string, std::string>& types) {
         }
     }
     const std::vector<Names> old = oldUniques();
-    for (const Names& columns : m_table.uniques()) {
+    for (const Names& columns : uniquesOf(*m_change.after)) {
         if (const std::string clause = "UNIQUE (" + quotedList(columns) + ")";
             !isAmong(columns, old) && constraintsOn(columns).empty()) {
             add("ADD " + clause, clause);

@@ -7,6 +7,7 @@
 #include "engine/backends/postgres/target/DependentViews.h"
 #include "engine/backends/postgres/target/LongValueIndexes.h"
 #include "engine/backends/postgres/target/NativeTypes.h"
+#include "engine/backends/postgres/target/SqliteDefinitions.h"
 #include "engine/base/ScratchDatabase.h"
 #include "engine/base/SqlText.h"
 #include "engine/model/ValueText.h"
@@ -22,57 +23,6 @@ namespace redoweave::postgres {
 namespace {
 
 using NativeKind = NativeObject::Kind;
-
-/// The value of a default of SQLite's that is a constant, as its column would store it.
-std::optional<StoredRow> constantOf(const Column& column) {
-    const std::vector<std::string_view> tokens = sql::tokensOf(column.defaultSql);
-    const auto varies = [](std::string_view token) { return sql::fits(token, "CURRENT_*") || token == "("; };
-    sql::ScratchDatabase scratch;
-    if (tokens.empty() || std::ranges::any_of(tokens, varies) ||
-        !scratch.tryRun(fmt::format("CREATE TABLE t(c {} DEFAULT {}\n)", column.type, column.defaultSql)) ||
-        !scratch.tryRun("INSERT INTO t DEFAULT VALUES")) {
-        return std::nullopt;
-    }
-    sql::Statement row = scratch.database().prepare("SELECT c FROM t");
-    row.step();
-    return row.value(0).type == ValueType::Null ? std::nullopt : std::optional(StoredRow(Row{row.value(0)}));
-}
-
-bool allStored(const SchemaObject& object, const std::vector<std::string>& names) {
-    return std::ranges::all_of(names, [&](const std::string& name) {
-        const Column* column = named(object.columns, name);
-        return column != nullptr && !column->generated;
-    });
-}
-
-/// The object's own spelling of the columns that its SQL names.
-std::vector<std::string> asSpelt(const SchemaObject& object, std::vector<std::string> names) {
-    const std::vector<std::string> columns = columnNamesOf(object);
-    for (std::string& name : names) {
-        const std::optional<std::size_t> place = sql::indexIn(columns, name);
-        name = place ? columns[*place] : name;
-    }
-    return names;
-}
-
-/// The columns of an index of SQLite's, and whether each descends, if it is on plain columns of all rows.
-std::vector<std::pair<std::string, bool>> termsOf(const SchemaObject& index) {
-    sql::ScratchDatabase scratch;
-    if (!scratch.tryRun("CREATE TABLE " + sql::quoted(index.table) + "(" + quotedList(columnNamesOf(index)) + ")") ||
-        !scratch.tryRun(index.sql)) {
-        return {};
-    }
-    std::vector<std::pair<std::string, bool>> terms;
-    sql::Statement rows = scratch.database().prepare("SELECT c.name, c.desc, i.partial FROM pragma_index_list(?) i, "
-                                                     "pragma_index_xinfo(i.name) c WHERE c.key ORDER BY c.seqno");
-    for (rows.with(index.table); rows.step();) {
-        if (rows.integer(2) != 0 || !allStored(index, {std::string(rows.text(0))})) {
-            return {};
-        }
-        terms.emplace_back(rows.text(0), rows.integer(1) != 0);
-    }
-    return terms;
-}
 
 } // namespace
 
@@ -113,21 +63,6 @@ std::string TableDdl::clauseOf(const GeneratedColumn& column) {
                        column.stored || m_connection.version() < 180000 ? "STORED" : "VIRTUAL");
 }
 
-/// The unique constraints of a PostgreSQL origin arrive as index objects instead.
-std::vector<std::vector<std::string>> TableDdl::uniques() const {
-    std::vector<std::vector<std::string>> found;
-    sql::ScratchDatabase scratch;
-    if (!m_object.native && scratch.tryRun(ParsableTable(m_object.sql).sql)) {
-        for (const UniqueKey& key : uniqueKeysOf(scratch.database(), m_object.name)) {
-            if (std::vector<std::string> columns = asSpelt(m_object, key.columns);
-                columns != m_object.key && allStored(m_object, columns)) {
-                found.push_back(std::move(columns));
-            }
-        }
-    }
-    return found;
-}
-
 /// Such a column holds nothing that the others do not, and a cut-over adds it once it has carried the function.
 bool TableDdl::lacksFunctionFor(const GeneratedColumn& column, const std::vector<std::string>& elements) {
     const std::string clause = clauseOf(column);
@@ -158,7 +93,8 @@ void TableDdl::createTable() {
         elements.insert(elements.begin() + static_cast<std::ptrdiff_t>(std::min(column.position, elements.size())),
                         clauseOf(column));
     }
-    appendAll(elements, mapEach(uniques(), [](const auto& unique) { return "UNIQUE (" + quotedList(unique) + ")"; }));
+    appendAll(elements,
+              mapEach(uniquesOf(m_object), [](const auto& unique) { return "UNIQUE (" + quotedList(unique) + ")"; }));
     m_connection.run(fmt::format("CREATE TABLE {}({}){}", m_table, fmt::join(elements, ", "),
                                  native.definition.empty() ? "" : " PARTITION BY " + native.definition));
     addKeyIfNone();

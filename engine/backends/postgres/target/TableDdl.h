@@ -25,8 +25,6 @@ public:
     /// The type that the column has at the target now, as format_type() prints it. Empty without such a column.
     std::string heldTypeOf(const std::string& column);
     std::string typeOf(const Column& column); ///< The type to create the column with.
-    /// The columns of each unique constraint but the key, in a definition of SQLite's.
-    [[nodiscard]] std::vector<std::vector<std::string>> uniques() const;
 
     void createTable();
     /// A column of a `shared` table is nullable, since other origins' rows have NULL in it.
