@@ -102,7 +102,9 @@ void checkLeg(const Topology& topology, const Leg& leg, const DatabaseSummary& o
             deliveriesOf(rules, node.name, child->object).empty()) {
             continue;
         }
-        const std::optional<std::uint64_t> orphans = counter.count(reference);
+        // Without a write-ahead log, a long read of a file would make the application's commits fail.
+        const std::optional<std::uint64_t> orphans =
+            origin.wal || !node.address.isFile() ? counter.count(reference) : std::nullopt;
         if (orphans ? *orphans > 0 : !isChosenFrom(*child)) {
             appendOnce(found, problemAt(chooserOf(topology, leg, parent->object), "include",
                                         orphans ? notices::subsetOrphans(parent->name, child->name,

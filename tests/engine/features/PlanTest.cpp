@@ -116,6 +116,10 @@ private slots:
         QVERIFY(findingsFor(", { table = 'sale' }").contains("refer by shop to one that does not: 2."));
         QVERIFY(!findingsFor(", { table = 'sale', subset = 'shop = 1' }").contains("refer by"));
         QVERIFY(!findingsFor("").contains("refer by"));
+        if (node == "a") {
+            f.sql(node, "PRAGMA journal_mode = DELETE");
+            QVERIFY(findingsFor(", { table = 'sale' }").contains("and all rows of \"sale\""));
+        }
     }
 
     void anotherTargetsCopyIsNoBacklog() {
