@@ -3607,6 +3607,22 @@
         <source>The database of %1 cannot be read from here, so it is taken to be empty.</source>
         <translation>无法从这里读取 %1 的数据库，因此将其视为空库。</translation>
     </message>
+    <message>
+        <source>Triggers fill the virtual table &quot;%1&quot;, and have not fired for the rows from the origin.</source>
+        <translation>虚拟表“%1”由触发器填充，而来自起源的行不会触发它们。</translation>
+    </message>
+    <message>
+        <source>Fill it afresh, as with the &apos;rebuild&apos; command of a full-text index, and accept this.</source>
+        <translation>请重新填充它（例如使用全文索引的 'rebuild' 命令），然后接受此项。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%2&quot; of table &quot;%1&quot; is declared as text and holds blobs, so it has the type bytea at the target.</source>
+        <translation>表“%1”的列“%2”声明为文本却存有二进制值，因此在目标中的类型为 bytea。</translation>
+    </message>
+    <message>
+        <source>Mend those values at the origin, choose text for it in column_types, and ask for a copy. Or choose bytea.</source>
+        <translation>请在起源处修正这些值，在 column_types 中为它指定 text 并请求拷贝；或者指定 bytea。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>
@@ -7843,7 +7859,7 @@
     </message>
     <message>
         <source>All rows, or a condition such as country = &apos;Brazil&apos;</source>
-        <translation>所有行，或输入条件，如 country = 'Brazil'</translation>
+        <translation>所有行，或输入条件，如 country = &apos;Brazil&apos;</translation>
     </message>
     <message>
         <source>Or an expression such as lower(email)</source>

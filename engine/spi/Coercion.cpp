@@ -1,6 +1,7 @@
 #include "engine/spi/Coercion.h"
 
 #include "engine/base/SqlQueries.h"
+#include "engine/model/ValueText.h"
 #include "engine/spi/Inspector.h"
 #include "engine/spi/ValueSpelling.h"
 
@@ -30,6 +31,10 @@ bool needsNoConversion(Coercion coercion, const Value& value) {
 } // namespace
 
 Value Coercer::converted(Coercion coercion, const Value& value, std::string& bytes) {
+    if (coercion == Coercion::Bytes && (value.type == ValueType::Integer || value.type == ValueType::Real)) {
+        return Value::ofBlob(bytes =
+                                 value.type == ValueType::Real ? digitsOf(value.real) : std::to_string(value.integer));
+    }
     if (coercion == Coercion::Bytes) {
         return value.type == ValueType::Text ? Value::ofBlob(value.bytes) : value;
     }

@@ -186,6 +186,24 @@ private slots:
         QVERIFY(rig.cli("cutover", {"new_apply", "--reverse"}).err.contains("the way back would spell otherwise"));
     }
 
+    void goingBackListsAnIndexThatTriggersFill() {
+        const Rig rig;
+        const End next(&m_cluster, {});
+        createDatabase(
+            rig / "old.db",
+            "CREATE TABLE t(id INTEGER PRIMARY KEY, v TEXT); CREATE VIRTUAL TABLE found USING fts5(v, content = t);"
+            "CREATE TRIGGER fill AFTER INSERT ON t BEGIN INSERT INTO found(rowid, v) VALUES (new.id, new.v); END");
+        std::filesystem::remove(rig / "t.toml");
+        QCOMPARE(Cli({"move", (rig / "old.db").c_str(), next.address().c_str(), "--once", "--file",
+                      (rig / "t.toml").c_str()})
+                     .finish()
+                     .status,
+                 1);
+        QCOMPARE(rig.cli("cutover", {"new_apply", "--accept", "--reverse"}).status, 0);
+        const Outcome back = rig.cli("cutover", {"old_apply"});
+        QVERIFY2(back.status == 1 && back.err.contains("Triggers fill the virtual table"), qPrintable(back.err));
+    }
+
     void theDatabasesOwnerAndSettingsFollow() {
         Move m(m_cluster, "CREATE TABLE t(id serial PRIMARY KEY); INSERT INTO t VALUES (DEFAULT), (2147483647); CREATE "
                           "INDEX one ON t(id)");

@@ -203,6 +203,14 @@ inline const NoticeKind djangoExpectsType{
     QT_TRANSLATE_NOOP("Engine", "On PostgreSQL, Django expects column \"%2\" of table \"%1\" to have the type %3."),
     QT_TRANSLATE_NOOP("Engine",
                       "Move into a database on which migrate has been run, or choose the type in column_types.")};
+inline const NoticeKind textHoldsBlobs{
+    "text_holds_blobs", Nature::Lasting,
+    QT_TRANSLATE_NOOP(
+        "Engine",
+        "Column \"%2\" of table \"%1\" is declared as text and holds blobs, so it has the type bytea at the target."),
+    QT_TRANSLATE_NOOP(
+        "Engine",
+        "Mend those values at the origin, choose text for it in column_types, and ask for a copy. Or choose bytea.")};
 inline const NoticeKind tableHidden{
     "table_hidden", Nature::Lasting,
     QT_TRANSLATE_NOOP(

@@ -272,6 +272,9 @@ Value valueOf(TypeKind kind, std::string_view text, std::string& bytes) {
 bool appendText(const ValueRules& rules, const Value& value, std::string& out) {
     const bool isText = value.type == ValueType::Text;
     const bool isNumber = value.type == ValueType::Integer || value.type == ValueType::Real;
+    const auto digits = [&] {
+        return value.type == ValueType::Real ? digitsOf(value.real) : std::to_string(value.integer);
+    };
     switch (rules.kind) {
     case TypeKind::Boolean:
         out += value.integer != 0 ? 't' : 'f';
@@ -282,8 +285,8 @@ bool appendText(const ValueRules& rules, const Value& value, std::string& out) {
     case TypeKind::Decimal:
         return appendNumber(rules, value, out);
     case TypeKind::Bytes:
-        out.append("\\x").append(hexOf(value.bytes));
-        return isText || value.type == ValueType::Blob;
+        out.append("\\x").append(isNumber ? hexOf(digits()) : hexOf(value.bytes));
+        return isText || value.type == ValueType::Blob || (isNumber && rules.takesDigits);
     case TypeKind::Date:
     case TypeKind::Timestamp:
     case TypeKind::TimestampTz: {
@@ -307,8 +310,7 @@ bool appendText(const ValueRules& rules, const Value& value, std::string& out) {
             return value.bytes.size() == 16;
         }
         if (isNumber) {
-            return appendWords(
-                rules, value.type == ValueType::Real ? digitsOf(value.real) : std::to_string(value.integer), out);
+            return appendWords(rules, digits(), out);
         }
         return isText && appendWords(rules, value.bytes, out);
     }

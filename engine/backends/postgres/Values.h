@@ -41,8 +41,9 @@ struct ValueRules {
     std::optional<std::size_t> length; ///< In characters.
     Subkind subkind = Subkind::None;
     Reading reading;
-    char point = '.';      ///< The decimal point of `money` in the database's locale.
-    bool anyBytes = false; ///< Text need not be UTF-8: the database is SQL_ASCII, or a CodePage will judge it.
+    char point = '.';         ///< The decimal point of `money` in the database's locale.
+    bool anyBytes = false;    ///< Text need not be UTF-8: the database is SQL_ASCII, or a CodePage will judge it.
+    bool takesDigits = false; ///< A column of bytes takes a number as its digits, since it stands for one of any type.
 };
 
 /// The Value of the server's `text`. It views `text` itself or else `bytes`, so both must outlive it.

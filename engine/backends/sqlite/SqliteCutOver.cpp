@@ -40,6 +40,19 @@ public:
         }
         sql::Database database = open();
         CreatedObjects created(database);
+        const std::vector<std::string> triggers =
+            sql::textsOf(database, "SELECT sql FROM sqlite_schema WHERE type = 'trigger'");
+        for (const std::string& index :
+             sql::textsOf(database, "SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage = 0")) {
+            const auto fillsIt = [&](const std::string& trigger) {
+                return sql::isAmong(index, mapEach(sql::tokensOf(trigger), sql::unquoted));
+            };
+            const SchemaObject* theirs = named(origin.objects, index);
+            if ((theirs == nullptr || theirs->type != ObjectType::VirtualTable) &&
+                std::ranges::any_of(triggers, fillsIt)) {
+                findings.push_back(notices::indexStale(index));
+            }
+        }
         for (const SchemaObject& object : origin.objects) {
             const bool isNamed =
                 sql::hasRow(database, "SELECT 1 FROM sqlite_schema WHERE name = ? COLLATE NOCASE", object.name);

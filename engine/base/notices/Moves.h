@@ -87,6 +87,12 @@ inline const NoticeKind keySpeltOtherwise{
         "Engine",
         "In table \"%1\", the key \"%2\" has %3, which the way back would spell otherwise, and so could not find."),
     QT_TRANSLATE_NOOP("Engine", "Spell that column's values alike at the origin, and times in UTC.")};
+inline const NoticeKind indexStale{
+    "index_stale", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine",
+                      "Triggers fill the virtual table \"%1\", and have not fired for the rows from the origin."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "Fill it afresh, as with the 'rebuild' command of a full-text index, and accept this.")};
 inline const NoticeKind notAMove{
     "not_a_move", Nature::Input,
     QT_TRANSLATE_NOOP("Engine",

@@ -468,6 +468,10 @@ void TableTranslator::remark(const ApplySpec& apply, Findings& findings) const {
                                                          : held->sort == Term::Sort::Real  ? "numeric"
                                                                                            : "bigint"));
         }
+        if (held != nullptr && held->sort == Term::Sort::Bytes &&
+            sql::affinityOf(column.type, false) == Affinity::Text && !chosenTypeOf(apply, m_table.name, column.name)) {
+            findings.push_back(notices::textHoldsBlobs(m_table.name, column.name));
+        }
         if (held != nullptr && held->collation == Collation::NoCase) {
             findings.push_back(notices::caseCountsNow(m_table.name, column.name));
         }

@@ -221,11 +221,13 @@ void TableDdl::retype(const std::string& column, const std::string& type) {
     }
     tryAlter("ALTER " + name + " DROP DEFAULT");
     const std::string text = held == "boolean" ? name + "::int::text"
-                             : held == "double precision" && type == "text" && !m_object.native
+                             : held == "double precision" && (type == "text" || type == "bytea") && !m_object.native
                                  ? fmt::format(R"(regexp_replace({}::text, '^(-?\d+)$', '\1.0'))", name)
                                  : name + "::text";
+    const std::string value =
+        type == "bytea" && !m_object.native ? "convert_to(" + text + ", 'UTF8')" : text + "::" + type;
     withViewsDropped(m_connection, m_table, column,
-                     [&] { alter(fmt::format("ALTER {} TYPE {} USING {}::{}", name, type, text, type)); });
+                     [&] { alter(fmt::format("ALTER {} TYPE {} USING {}", name, type, value)); });
 }
 
 void TableDdl::followPartitions(const std::vector<Partition>& before) {

@@ -77,6 +77,10 @@ TableSql::TableSql(Connection& connection, const TableShape& shape, const ApplyS
         return clipped(contains(shape.columns(), alias) ? name : alias);
     });
     findColumns(connection, shape, apply, names);
+    for (ColumnInfo& column : m_columns) {
+        column.type.rules.takesDigits =
+            owners.created && !shape.isNative() && !chosenTypeOf(apply, shape.name(), column.name);
+    }
     findKey(connection, shape, apply);
 }
 

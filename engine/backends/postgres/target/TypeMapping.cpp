@@ -90,7 +90,10 @@ const char* typeFor(const Value& value) {
 }
 
 const char* widerTypeFor(TypeKind kind, const Value& value) {
-    if (kind == TypeKind::Text || kind == TypeKind::Bytes || value.type == ValueType::Blob) {
+    if (value.type == ValueType::Blob) {
+        return "bytea";
+    }
+    if (kind == TypeKind::Text || kind == TypeKind::Bytes) {
         return nullptr;
     }
     if (value.type == ValueType::Text) {

@@ -207,6 +207,17 @@ private slots:
         QCOMPARE(f.rows("q", "SELECT * FROM t"), f.rows("a", "SELECT * FROM t"));
     }
 
+    void blobsAmongOtherValuesArriveInACopyAndLater() {
+        Mixed f(m_cluster, "a>q", "a", "q", R"(CREATE TABLE t(id INTEGER PRIMARY KEY, early, late, words TEXT);
+            INSERT INTO t VALUES (1, 'a\b', 2.0, 'one'), (2, x'00', 0.5, NULL), (3, 7, NULL, NULL))");
+        f.start();
+        QCOMPARE(prepare(f), "");
+        f.sql("a", "INSERT INTO t VALUES (4, 1.5, x'ff', x'01'); UPDATE t SET early = 8 WHERE id = 3");
+        QCOMPARE(prepare(f), "text_holds_blobs t|words");
+        QCOMPARE(f.rows("q", "SELECT encode(early, 'hex'), encode(late, 'escape') FROM t WHERE id < 3 ORDER BY id"),
+                 "615c62,2.0 00,0.5");
+    }
+
     void namesThatClashLoseNoRule() {
         Mixed f(
             m_cluster, "a>q", "a", "q",
