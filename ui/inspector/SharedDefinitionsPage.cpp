@@ -63,7 +63,11 @@ void addTasks(Form& form, const std::string& element, const std::vector<const ch
         // Queued and owned by the window, since a task may open a dialog during which this page is deleted.
         QObject::connect(
             button, &QPushButton::clicked, form.window(),
-            [&workspace, task, element, window = form.window()] { task.run(workspace, element, window); },
+            [&workspace, task, element, window = form.window()] {
+                if (task.suits(workspace, element)) { // The draft may have changed since the click.
+                    task.run(workspace, element, window);
+                }
+            },
             Qt::QueuedConnection);
         form.follow([&workspace, task, element, button] { button->setVisible(task.suits(workspace, element)); });
     }

@@ -90,11 +90,15 @@ MappingView::MappingView(Workspace& workspace, std::string element, QWidget* par
     });
     connect(m_grid, &TableView::picked, this, &MappingView::showEditors);
     connect(&m_grid->rows(), &RowsModel::edited, this, &MappingView::editCell);
-    connect(&workspace, &Workspace::refreshed, this, [this] {
-        if (mappedRouteOf(m_workspace.topology(), m_element) != m_route) {
+    connect(&workspace.document(), &Document::changed, this, [this] {
+        if (mappedRouteOf(m_workspace.topology(), m_element) != m_route) { // Nothing may look at its elements again.
+            ++m_generation;
+            m_typed = nullptr;
+            disconnect(&m_workspace, nullptr, this, nullptr);
             reject();
-            return;
         }
+    });
+    connect(&workspace, &Workspace::refreshed, this, [this] {
         if (std::exchange(m_revision, m_workspace.revision()) != m_workspace.revision()) {
             m_tablesAreStale = true;
             plan();
