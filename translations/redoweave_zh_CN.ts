@@ -3613,15 +3613,31 @@
     </message>
     <message>
         <source>Fill it afresh, as with the &apos;rebuild&apos; command of a full-text index, and accept this.</source>
-        <translation>请重新填充它（例如使用全文索引的 'rebuild' 命令），然后接受此项。</translation>
+        <translation>请重新填充它（例如使用全文索引的 &apos;rebuild&apos; 命令），然后接受此项。</translation>
     </message>
     <message>
-        <source>Column &quot;%2&quot; of table &quot;%1&quot; is declared as text and holds blobs, so it has the type bytea at the target.</source>
-        <translation>表“%1”的列“%2”声明为文本却存有二进制值，因此在目标中的类型为 bytea。</translation>
+        <source>Column &quot;%2&quot; of table &quot;%1&quot; has values that the way back would return as %3.</source>
+        <translation>表“%1”的列“%2”中有些值在回切时会变成 %3。</translation>
     </message>
     <message>
-        <source>Mend those values at the origin, choose text for it in column_types, and ask for a copy. Or choose bytea.</source>
-        <translation>请在起源处修正这些值，在 column_types 中为它指定 text 并请求拷贝；或者指定 bytea。</translation>
+        <source>Give its values one type at the origin.</source>
+        <translation>请在源端将这些值统一为一种类型。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%2&quot; of table &quot;%1&quot; has the type bytea at the target, where its text and numbers read as bytes.</source>
+        <translation>表“%1”的列“%2”在目标端的类型为 bytea，其中的文本和数字会被读作字节。</translation>
+    </message>
+    <message>
+        <source>If it is meant for text, mend its blobs at the origin, choose text for it in column_types, and ask for a copy. Otherwise choose bytea.</source>
+        <translation>如果它应存放文本，请在源端修正其中的 BLOB，在 column_types 中为它选择 text，然后请求拷贝。否则请选择 bytea。</translation>
+    </message>
+    <message>
+        <source>The foreign key of table &quot;%1&quot; on %2 has %3 at the origin, and not at the target.</source>
+        <translation>表“%1”上 %2 的外键在源端有 %3，在目标端没有。</translation>
+    </message>
+    <message>
+        <source>Add that to the target&apos;s key, or drop the key so that the origin&apos;s is carried over.</source>
+        <translation>请将其加到目标端的外键上，或删除该外键，以便迁移源端的外键。</translation>
     </message>
 </context>
 <context>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/model/Lcr.h"
+#include "engine/spi/ColumnContents.h"
 #include "engine/spi/OutdatedTable.h"
 #include "engine/topology/Address.h"
 
@@ -14,6 +15,8 @@ struct CutOverOrigin {
     std::vector<ElementRules> rules;   ///< On the way to the target, with the one for an origin column.
     std::vector<SchemaObject> tables;  ///< Its own, before the rules.
     std::vector<SchemaObject> objects; ///< Its Inspector::definitions(), as the rules deliver them.
+    /// Reads the whole of a column of `objects`, the first time. One whose values the rules make may hold anything.
+    std::function<ColumnContents(const std::string& table, const std::string& column)> contentsOf;
 };
 
 struct AdvancedSequence {

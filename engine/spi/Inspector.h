@@ -3,6 +3,7 @@
 #include "engine/api/EnteredValue.h"
 #include "engine/spi/Backend.h"
 #include "engine/spi/Coercion.h"
+#include "engine/spi/ColumnContents.h"
 #include "engine/spi/DatabaseSummary.h"
 #include "engine/spi/SqlRenderer.h"
 #include "engine/topology/Problem.h"
@@ -104,6 +105,11 @@ public:
                                                                   const DraftTerms& terms) const;
     /// By table, the highest key that the database has given out, where it remembers that.
     [[nodiscard]] virtual std::map<std::string, std::int64_t> counters(const std::string& /*location*/) const {
+        return {};
+    }
+    /// Required of a back end whose columns can hold any value. It reads the whole column.
+    [[nodiscard]] virtual ColumnContents contentsOf(const std::string& /*location*/, const std::string& /*table*/,
+                                                    const std::string& /*column*/) const {
         return {};
     }
     /// Names the sessions that have written and not yet committed, where the database shows them.

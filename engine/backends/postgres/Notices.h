@@ -207,10 +207,13 @@ inline const NoticeKind textHoldsBlobs{
     "text_holds_blobs", Nature::Lasting,
     QT_TRANSLATE_NOOP(
         "Engine",
-        "Column \"%2\" of table \"%1\" is declared as text and holds blobs, so it has the type bytea at the target."),
-    QT_TRANSLATE_NOOP(
-        "Engine",
-        "Mend those values at the origin, choose text for it in column_types, and ask for a copy. Or choose bytea.")};
+        "Column \"%2\" of table \"%1\" has the type bytea at the target, where its text and numbers read as bytes."),
+    QT_TRANSLATE_NOOP("Engine", "If it is meant for text, mend its blobs at the origin, choose text for it in "
+                                "column_types, and ask for a copy. Otherwise choose bytea.")};
+inline const NoticeKind ownKeyLacks{
+    "own_key_lacks", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "The foreign key of table \"%1\" on %2 has %3 at the origin, and not at the target."),
+    QT_TRANSLATE_NOOP("Engine", "Add that to the target's key, or drop the key so that the origin's is carried over.")};
 inline const NoticeKind tableHidden{
     "table_hidden", Nature::Lasting,
     QT_TRANSLATE_NOOP(

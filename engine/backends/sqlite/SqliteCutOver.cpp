@@ -28,6 +28,27 @@ std::string unitIn(const std::string* chosen) {
     return {};
 }
 
+ColumnContents contentsIn(sql::Database& database, const std::string& table, const std::string& column) {
+    ColumnContents contents;
+    const std::string name = sql::quoted(column);
+    for (sql::Statement rows = database.prepare("SELECT iif(typeof(" + name + ") = 'blob', x'', " + name + ") FROM " +
+                                                sql::quoted(table));
+         rows.step();) {
+        contents.add(rows.value(0));
+    }
+    return contents;
+}
+
+/// Whether the column has values that a server's column of this `type` has made into another kind for good.
+bool returnsOtherwise(sql::Database& database, const std::string& table, const std::string& column,
+                      const std::string& declared, const std::string& type) {
+    if (type != "bytea" && (type != "text" || sql::affinityOf(declared, false) != Affinity::Blob)) {
+        return false;
+    }
+    const ColumnContents contents = contentsIn(database, table, column);
+    return contents.numbers || (type == "bytea" ? contents.texts : contents.blobs);
+}
+
 class SqliteCutOver final : public CutOverTarget {
 public:
     explicit SqliteCutOver(std::filesystem::path file) : m_file(std::move(file)) {}
@@ -141,6 +162,10 @@ public:
                 if (declared && !spelling.empty()) {
                     types[table.name][column.name] = *declared + " as " + spelling;
                 }
+                if (declared && returnsOtherwise(database, table.name, column.name, *declared, type)) {
+                    findings.push_back(
+                        notices::valuesReturnOtherwise(table.name, column.name, type == "bytea" ? "BLOB" : "TEXT"));
+                }
                 if (spelt && sql::isAmong(column.name, table.key)) {
                     checkSpelling(database, table.name, column.name, spelling, findings);
                 }
@@ -248,6 +273,12 @@ std::map<std::string, std::int64_t> SqliteInspector::counters(const std::string&
         }
     }
     return counters;
+}
+
+ColumnContents SqliteInspector::contentsOf(const std::string& location, const std::string& table,
+                                           const std::string& column) const {
+    sql::Database database(location, sql::Open::Peek);
+    return contentsIn(database, table, column);
 }
 
 /// It only looks at the write lock, since to take it could make a writer fail. Our own holds of it are brief.

@@ -18,6 +18,8 @@ public:
     std::unique_ptr<SqlRenderer> renderer(SqlLiterals& literals, LogLevel level) const override;
     void removeBookkeeping(const std::string& location) const override;
     [[nodiscard]] std::vector<SchemaObject> definitions(const std::string& location) const override;
+    [[nodiscard]] ColumnContents contentsOf(const std::string& location, const std::string& table,
+                                            const std::string& column) const override;
     [[nodiscard]] std::map<std::string, std::int64_t> counters(const std::string& location) const override;
     [[nodiscard]] std::vector<std::string> openWriters(const std::string& location) const override;
     [[nodiscard]] std::vector<Reference> references(const std::string& location) const override;

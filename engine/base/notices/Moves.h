@@ -87,6 +87,10 @@ inline const NoticeKind keySpeltOtherwise{
         "Engine",
         "In table \"%1\", the key \"%2\" has %3, which the way back would spell otherwise, and so could not find."),
     QT_TRANSLATE_NOOP("Engine", "Spell that column's values alike at the origin, and times in UTC.")};
+inline const NoticeKind valuesReturnOtherwise{
+    "values_return_otherwise", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "Column \"%2\" of table \"%1\" has values that the way back would return as %3."),
+    QT_TRANSLATE_NOOP("Engine", "Give its values one type at the origin.")};
 inline const NoticeKind indexStale{
     "index_stale", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine",

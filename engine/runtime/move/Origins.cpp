@@ -2,6 +2,7 @@
 
 #include "engine/base/notices/Moves.h"
 #include "engine/features/compare/DerivedTable.h"
+#include "engine/rules/DeliveredTable.h"
 #include "engine/rules/Matching.h"
 #include "engine/rules/RuleChain.h"
 #include "engine/spi/Inspector.h"
@@ -28,6 +29,32 @@ std::vector<std::string> deliver(const std::vector<SchemaObject>& definitions, C
         appendAll(origin.objects, outcomes);
     }
     return leftOut;
+}
+
+auto contentsReaderOf(const Inspector& inspector, const CutOverOrigin& origin) {
+    using Place = std::pair<std::string, std::string>; // A table and its column.
+    std::map<Place, Place> sources;
+    for (const SchemaObject& table : origin.tables) {
+        for (const DeliveredTable& delivery : deliveriesOf(origin.rules, origin.node, table)) {
+            for (const auto& [name, column] : delivery.columns) {
+                if (!column.source.empty() && column.recipe.empty()) {
+                    sources[{delivery.table.name, name}] = {table.name, column.source};
+                }
+            }
+        }
+    }
+    const auto known = std::make_shared<std::map<Place, ColumnContents>>();
+    return
+        [&inspector, location = origin.location, sources, known](const std::string& table, const std::string& column) {
+            const auto source = sources.find({table, column});
+            if (source == sources.end()) {
+                return ColumnContents{.blobs = true};
+            }
+            if (!known->contains(source->second)) {
+                (*known)[source->second] = inspector.contentsOf(location, source->second.first, source->second.second);
+            }
+            return known->at(source->second);
+        };
 }
 
 /// With the ancestries by which rules know renamed tables.
@@ -65,6 +92,7 @@ Origins::Origins(const Topology& topology, const ApplySpec& apply) {
         const std::vector<SchemaObject> definitions = definitionsOf(topology, node, !origin.rules.empty());
         origin.tables = allWhere(definitions, [](const SchemaObject& each) { return each.type == ObjectType::Table; });
         const std::vector<std::string> leftOut = deliver(definitions, origin);
+        origin.contentsOf = contentsReaderOf(inspectorOf(node), origin);
         const std::vector<std::string> held =
             leftOut.empty()
                 ? leftOut

@@ -83,6 +83,9 @@ std::optional<Term> plainCall(const Call& call) {
     for (std::size_t i = 0; i < call.arguments.size(); ++i) {
         const Term& term = call.arguments[i];
         const char letter = function->arguments[i];
+        if (call.distinct) {
+            requireOneSpelling(term);
+        }
         arguments.push_back(letter == 't'                    ? asText(term)
                             : letter == 'j'                  ? converted(term, Sort::Json).sql + "::jsonb"
                             : letter == 'n' || letter == 'i' ? asNumber(term).sql
@@ -149,10 +152,22 @@ Term formatted(const std::string& format, const std::string& timestamp) {
     if (!isPicture(picture) || (picture.find("ss") == std::string::npos && !picture.ends_with('D'))) {
         return {text, Sort::Text};
     }
-    Term time = converted({timestamp, Sort::Timestamp}, !hasDate                 ? Sort::Time
-                                                        : picture.ends_with('D') ? Sort::Date
-                                                                                 : Sort::Timestamp);
+    const std::string shown =
+        picture.ends_with('D')
+            ? timestamp
+            : fmt::format("date_trunc('{}', {})", contains(picture, 'f') ? "milliseconds" : "second", timestamp);
+    Term time = converted({shown, Sort::Timestamp}, !hasDate                 ? Sort::Time
+                                                    : picture.ends_with('D') ? Sort::Date
+                                                                             : Sort::Timestamp);
     time.text = text;
+    time.contents = [picture, hasDate] {
+        const std::optional<std::int64_t> day = hasDate ? std::optional(0) : std::nullopt;
+        const std::int64_t later = picture.ends_with('D') ? 0 : contains(picture, 'f') ? 1'001'000 : 1'000'000;
+        ColumnContents contents;
+        contents.add(Value::ofText(pictured({day, 0}, picture)));
+        contents.add(Value::ofText(pictured({day, later}, picture)));
+        return contents;
+    };
     return time;
 }
 
@@ -186,24 +201,27 @@ std::optional<Term> choiceCall(Call call) {
         })) {
         refuseToTranslate(call.name);
     }
-    const Sort sort = unify(terms);
+    Term result = unify(terms);
+    const Sort sort = result.sort;
+    if (ranks || call.name == "nullif") {
+        requireOneSpelling(result);
+    }
     const std::vector<std::string> texts = mapEach(
         terms, [&](const Term& term) { return term.sql + (ranks && sort == Sort::Text ? " COLLATE \"C\"" : ""); });
-    if (!condition.empty()) {
-        return Term{fmt::format("CASE WHEN {} THEN {} ELSE {} END", condition, texts.front(), texts.back()), sort};
-    }
-    if (ranks && terms.size() > 1) { // PostgreSQL's would pass over a NULL.
-        return Term{fmt::format("CASE WHEN num_nulls({0}) = 0 THEN {1}({0}) END", fmt::join(texts, ", "),
-                                call.name == "min" ? "least" : "greatest"),
-                    sort};
-    }
     const char* ofFlags = call.name == "min" ? "bool_and" : "bool_or";
-    return Term{fmt::format("{}({})",
-                            call.name == "ifnull"            ? "coalesce"
-                            : ranks && sort == Sort::Boolean ? ofFlags
-                                                             : call.name,
-                            fmt::join(texts, ", ")),
-                sort};
+    if (!condition.empty()) {
+        result.sql = fmt::format("CASE WHEN {} THEN {} ELSE {} END", condition, texts.front(), texts.back());
+    } else if (ranks && terms.size() > 1) { // PostgreSQL's would pass over a NULL.
+        result.sql = fmt::format("CASE WHEN num_nulls({0}) = 0 THEN {1}({0}) END", fmt::join(texts, ", "),
+                                 call.name == "min" ? "least" : "greatest");
+    } else {
+        result.sql = fmt::format("{}({})",
+                                 call.name == "ifnull"            ? "coalesce"
+                                 : ranks && sort == Sort::Boolean ? ofFlags
+                                                                  : call.name,
+                                 fmt::join(texts, ", "));
+    }
+    return result;
 }
 
 /// Those that depend on their first argument's sort, or on a literal.

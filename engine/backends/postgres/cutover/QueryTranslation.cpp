@@ -18,6 +18,7 @@ void requireExactEquality(const std::vector<Term>& terms) {
     if (const Term* blind = firstWhere(terms, [](const Term& term) { return term.collation != Collation::Binary; })) {
         refuseToTranslate(blind->sql + " COLLATE");
     }
+    std::ranges::for_each(terms, requireOneSpelling);
 }
 
 } // namespace
@@ -106,7 +107,9 @@ std::string Translator::orderOrGroup(const std::vector<Term>& results, bool orde
         if (!orders) {
             requireExactEquality({meant});
         } else if (meant.untyped) {
-            refuseToTranslate("ORDER BY " + (meant.name.empty() ? meant.sql : meant.name));
+            refuseToTranslate("ORDER BY " + labelOf(meant));
+        } else {
+            requireOneSpelling(meant);
         }
         terms.push_back(place && meant.collation == Collation::Binary ? std::to_string(*place + 1)
                                                                       : collationKey(meant, meant.collation));
@@ -175,8 +178,14 @@ Relation Translator::query(bool inLowerCase) {
                                          .collation = column.collation,
                                          .name = name,
                                          .untyped = column.untyped,
-                                         .surelyReal = column.surelyReal});
+                                         .surelyReal = column.surelyReal,
+                                         .contents = contentsOf(std::vector{column})});
+            } else if (const std::size_t place = items.size() - 1; place < results.size()) {
+                results[place].contents = whole.columns[place].contents = contentsOf({whole.columns[place], column});
             }
+        }
+        if (!operation.empty() && operation != " UNION ALL ") {
+            requireExactEquality(results);
         }
         // SQLite's compound operators all bind from the left.
         whole.sql = (operation == " INTERSECT " ? "(" + whole.sql + ")" : whole.sql) + operation +

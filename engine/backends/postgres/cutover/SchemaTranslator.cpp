@@ -61,7 +61,7 @@ private:
         m_tables.clear();
         for (const SchemaObject& object : m_origin.objects) {
             if (object.type == ObjectType::Table && object.owner.empty()) {
-                const auto table = m_tables.try_emplace(sql::folded(object.name), m_connection, object).first;
+                const auto table = m_tables.try_emplace(sql::folded(object.name), m_connection, object, m_origin).first;
                 m_folds = m_folds || table->second.isFolded();
                 if (table->second.relation().columns.empty()) {
                     m_tables.erase(table);
@@ -78,12 +78,19 @@ private:
         m_wanted.insert(piece.label);
         const bool carried = m_carried.records().contains(piece.label);
         if (!carried && (piece.exists || piece.equivalent)) {
+            if (piece.shortfall) {
+                m_findings.push_back(*piece.shortfall);
+            }
             return;
         }
         try {
             const std::string statement = piece.creation();
             const std::string version = std::to_string(hashOf(statement));
-            if (statement.empty() || (piece.exists && m_carried.isCurrent(piece.label, version))) {
+            if (statement.empty()) {
+                m_wanted.erase(piece.label);
+                return;
+            }
+            if (piece.exists && m_carried.isCurrent(piece.label, version)) {
                 return;
             }
             for (const std::string& label : piece.dependents) {
@@ -136,6 +143,7 @@ private:
             relation.columns[i].collation = translated[i].collation;
             relation.columns[i].untyped = translated[i].untyped;
             relation.columns[i].surelyReal = translated[i].surelyReal;
+            relation.columns[i].contents = translated[i].contents;
         }
         return relation;
     }

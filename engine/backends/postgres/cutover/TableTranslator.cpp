@@ -47,8 +47,8 @@ Relation relationAt(Connection& connection, const std::string& name) {
             })};
 }
 
-TableTranslator::TableTranslator(Connection& connection, const SchemaObject& table)
-    : m_connection(connection), m_table(table), m_definition(table.sql, table.columns.size()),
+TableTranslator::TableTranslator(Connection& connection, const SchemaObject& table, const CutOverOrigin& origin)
+    : m_connection(connection), m_table(table), m_origin(origin), m_definition(table.sql, table.columns.size()),
       m_name(table.schema.empty() ? metTableName(connection, table.name) : table.name), m_relation{sqlNameOf(
                                                                                             table.schema, m_name)},
       m_created(Bookkeeping(connection).ownersOf(m_relation.sql).created) {
@@ -70,6 +70,7 @@ void TableTranslator::readColumns() {
                 sql::indexIn(mapEach(held.columns, &Term::name), clipped(column.name))) {
             Term& term = m_relation.columns.emplace_back(held.columns[*place]);
             term.name = column.name;
+            term.contents = std::bind_front(std::cref(m_origin.contentsOf), m_table.name, column.name);
             const Column& declared = *named(m_table.columns, column.name);
             const Affinity affinity = sql::affinityOf(declared.type, false);
             term.surelyReal = affinity == Affinity::Real;
@@ -207,22 +208,44 @@ std::vector<Piece> TableTranslator::defaults() {
     return pieces;
 }
 
-/// Its `creation` is yet to be followed by the definition. An unnamed constraint is named as the server would name it.
-Piece TableTranslator::constraint(const Clause& clause, const std::string& suffix, char kind,
-                                  const std::set<std::string>& columns) {
+/// An unnamed constraint is named as the server would name it, unless the server may have so named one of the owner's.
+std::string TableTranslator::nameOf(const Clause& clause, const std::string& suffix,
+                                    const std::set<std::string>& columns) {
     const std::vector<std::string_view> tokens = sql::tokensOf(clause.second);
-    const std::string wanted = sql::sameName(tokens.front(), "CONSTRAINT")
-                                   ? sql::unquoted(tokens.at(1))
-                                   : fmt::format("{}_{}_{}", m_name, fmt::join(columns, "_"), suffix);
+    const std::string wanted =
+        sql::sameName(tokens.front(), "CONSTRAINT")
+            ? sql::unquoted(tokens.at(1))
+            : fmt::format("{}_{}_{}{}", m_name, fmt::join(columns, "_"), m_created ? "" : "sqlite_", suffix);
     std::string name = shortened(wanted);
     for (int number = 1; !m_names.insert(sql::folded(name)).second; ++number) {
         name = shortened(wanted + std::to_string(number));
     }
+    return name;
+}
+
+/// Its `creation` is yet to be followed by the definition.
+Piece TableTranslator::constraint(const std::string& name) const {
     const std::string alter = fmt::format("ALTER TABLE {} ", m_relation.sql);
     return {"CONSTRAINT " + m_table.name + " " + name,
             [=] { return alter + "ADD CONSTRAINT " + sql::quoted(name) + " "; },
-            alter + "DROP CONSTRAINT IF EXISTS " + sql::quoted(name), holdsName(name),
-            !m_created && holds(std::string{kind}, columns)};
+            alter + "DROP CONSTRAINT IF EXISTS " + sql::quoted(name), holdsName(name)};
+}
+
+/// The planner prints expressions alike that differ only in their spelling.
+bool TableTranslator::holdsCheck(const std::string& sql, const std::string& besides) const {
+    const auto planOf = [this](const std::string& condition) {
+        return m_connection
+            .run(fmt::format("EXPLAIN (VERBOSE, COSTS OFF, FORMAT JSON) SELECT {} FROM ONLY {}", condition,
+                             m_relation.sql))
+            .first()
+            .text(0);
+    };
+    const QueryResult checks =
+        m_connection.run("SELECT pg_get_expr(conbin, conrelid) FROM pg_constraint WHERE conrelid = "
+                         "to_regclass($1) AND contype = 'c' AND conname <> $2",
+                         {m_relation.sql, besides});
+    return std::ranges::any_of(checks.rows,
+                               [&](const ResultRow& check) { return planOf(check.text(0)) == planOf(sql); });
 }
 
 std::vector<Piece> TableTranslator::checks() {
@@ -232,11 +255,12 @@ std::vector<Piece> TableTranslator::checks() {
         const std::string condition(sql::firstGroupOf(clause.second));
         const std::set<std::string> columns = columnsIn(condition);
         const int number = namesakes[columns]++;
-        Piece& piece = pieces.emplace_back(
-            constraint(clause, number > 0 ? fmt::format("check{}", number) : "check", 'c', columns));
-        piece.creation = [this, condition, start = piece.creation()] {
+        const std::string name = nameOf(clause, number > 0 ? fmt::format("check{}", number) : "check", columns);
+        Piece& piece = pieces.emplace_back(constraint(name));
+        piece.creation = [this, condition, name, start = piece.creation()] {
             const std::string sql = asCondition(translated(condition, true));
-            return sql == "true" ? "" : fmt::format("{}CHECK ({})", start, sql);
+            return sql == "true" || (!m_created && holdsCheck(sql, name)) ? ""
+                                                                          : fmt::format("{}CHECK ({})", start, sql);
         };
         piece.offenders = [this, condition, columns] {
             const OffendingRows rows = offendingRows(
@@ -296,7 +320,7 @@ Piece TableTranslator::indexPiece(const std::string& name, bool unique, const st
             .removal = "DROP INDEX IF EXISTS " + quotedName(m_table.schema, own),
             .exists = holdsName(own),
             .equivalent = plain ? holds(unique ? (m_created ? "uU" : "u") : "iu", columns)
-                                : !m_created && holds(unique ? "U" : "IU", columns),
+                                : !m_created && !unique && holds("IU", columns),
             .overHashes = std::bind_front(creation, true)};
 }
 
@@ -370,90 +394,6 @@ Piece TableTranslator::index(const SchemaObject& index) {
                       tokens.empty() ? "" : std::string(tokens.front().end(), rest.end()));
 }
 
-/// A column that no value has given a type yet takes that of the key which it refers to.
-std::string TableTranslator::retypingOf(const std::string& column, const TableTranslator& parent,
-                                        const std::string& key) const {
-    const std::string own = sqlOf(column);
-    const std::string theirs = parent.sqlOf(key);
-    if (columnNamed(column)->sort == parent.columnNamed(key)->sort ||
-        !m_connection.run(fmt::format("SELECT FROM {} WHERE {} IS NOT NULL LIMIT 1", m_relation.sql, own)).empty()) {
-        return {};
-    }
-    const std::string type =
-        m_connection.run(fmt::format("SELECT pg_typeof((SELECT {} FROM {} LIMIT 0))", theirs, parent.m_relation.sql))
-            .first()
-            .text(0);
-    return fmt::format(", ALTER {0} TYPE {1} USING {0}::text::{1}", own, type);
-}
-
-std::string
-TableTranslator::keyDefinition(const Clause& clause, const ApplySpec& apply,
-                               const std::function<const TableTranslator*(const std::string&)>& parentNamed) const {
-    Translator text(clause.second, {}, {});
-    if (text.take("CONSTRAINT")) {
-        text.name();
-    }
-    const Names columns = text.take({"FOREIGN", "KEY"}) ? text.names() : Names{clause.first};
-    text.expect("REFERENCES");
-    const std::string parentName = text.name();
-    const TableTranslator* parent = parentNamed(parentName);
-    if (parent == nullptr) {
-        refuseToTranslate("REFERENCES " + parentName);
-    }
-    const bool listsKey = std::ranges::count(sql::tokensOf(clause.second), "(") > (clause.first.empty() ? 1 : 0);
-    const Names key = listsKey ? text.names() : parent->m_table.key;
-    for (const std::string& column : key) {
-        if (const Term* held = parent->columnNamed(column); held != nullptr && held->collation != Collation::Binary) {
-            refuseToTranslate(column + " COLLATE");
-        }
-    }
-    std::string retypings;
-    for (std::size_t i = 0; m_created && i < std::min(columns.size(), key.size()); ++i) {
-        retypings += chosenTypeOf(apply, m_table.name, columns[i]) ? "" : retypingOf(columns[i], *parent, key[i]);
-    }
-    std::string actions;
-    std::string timing;
-    while (!text.atEnd()) {
-        if (const bool onDelete = text.take({"ON", "DELETE"}); onDelete || text.take({"ON", "UPDATE"})) {
-            const char* action = text.take({"SET", "NULL"})      ? "SET NULL"
-                                 : text.take({"SET", "DEFAULT"}) ? "SET DEFAULT"
-                                 : text.take("CASCADE")          ? "CASCADE"
-                                 : text.take("RESTRICT")         ? "RESTRICT"
-                                                                 : (text.take({"NO", "ACTION"}), "NO ACTION");
-            actions += fmt::format(" ON {} {}", onDelete ? "DELETE" : "UPDATE", action);
-        } else if (text.take({"DEFERRABLE", "INITIALLY", "DEFERRED"})) {
-            timing = " DEFERRABLE INITIALLY DEFERRED";
-        } else if (text.take("DEFERRABLE")) {
-            timing = " DEFERRABLE";
-        } else if (!text.take({"NOT", "DEFERRABLE"})) { // SQLite reads MATCH, and does nothing about it.
-            text.take("MATCH") ? void() : text.expect("INITIALLY");
-            text.take("FULL") ? std::string() : text.name();
-        }
-    }
-    return fmt::format(
-        "FOREIGN KEY ({}) REFERENCES {}({}){}{} NOT VALID{}",
-        joined(mapEach(columns, [this](const std::string& each) { return sqlOf(each); })), parent->m_relation.sql,
-        joined(mapEach(key, [&](const std::string& each) { return parent->sqlOf(each); })), actions, timing, retypings);
-}
-
-std::vector<Piece>
-TableTranslator::foreignKeys(const ApplySpec& apply,
-                             const std::function<const TableTranslator*(const std::string& table)>& parentNamed) {
-    std::vector<Piece> pieces;
-    std::map<std::set<std::string>, int> namesakes;
-    for (const Clause& clause : clausesOf(Kind::References)) {
-        const std::set<std::string> columns =
-            columnsIn(clause.first.empty() ? std::string(sql::firstGroupOf(clause.second)) : sql::quoted(clause.first));
-        const int number = namesakes[columns]++;
-        Piece& piece =
-            pieces.emplace_back(constraint(clause, number > 0 ? fmt::format("fkey{}", number) : "fkey", 'f', columns));
-        piece.creation = [this, clause, &apply, parentNamed, start = piece.creation()] {
-            return start + keyDefinition(clause, apply, parentNamed);
-        };
-    }
-    return pieces;
-}
-
 void TableTranslator::remark(const ApplySpec& apply, Findings& findings) const {
     for (const Column& column : m_created ? m_table.columns : std::vector<Column>()) {
         const Term* held = column.generated ? nullptr : columnNamed(column.name);
@@ -468,9 +408,11 @@ void TableTranslator::remark(const ApplySpec& apply, Findings& findings) const {
                                                          : held->sort == Term::Sort::Real  ? "numeric"
                                                                                            : "bigint"));
         }
-        if (held != nullptr && held->sort == Term::Sort::Bytes &&
-            sql::affinityOf(column.type, false) == Affinity::Text && !chosenTypeOf(apply, m_table.name, column.name)) {
-            findings.push_back(notices::textHoldsBlobs(m_table.name, column.name));
+        if (held != nullptr && held->sort == Term::Sort::Bytes && !chosenTypeOf(apply, m_table.name, column.name)) {
+            const ColumnContents contents = held->contents();
+            if (contents.numbers || contents.texts || sql::affinityOf(column.type, false) == Affinity::Text) {
+                findings.push_back(notices::textHoldsBlobs(m_table.name, column.name));
+            }
         }
         if (held != nullptr && held->collation == Collation::NoCase) {
             findings.push_back(notices::caseCountsNow(m_table.name, column.name));

@@ -15,8 +15,9 @@ struct Piece {
     /// Gives the statement that creates it, or an empty one where nothing is needed. Throws notices::notTranslatable.
     std::function<std::string()> creation;
     std::string removal;
-    bool exists = false;     ///< The target has an object of its name, or its column has a default.
-    bool equivalent = false; ///< The target's owner has made another object for the same purpose.
+    bool exists = false;             ///< The target has an object of its name, or its column has a default.
+    bool equivalent = false;         ///< The target's owner has made another object for the same purpose.
+    std::optional<Notice> shortfall; ///< What that object lacks.
     /// Names the rows for which the server has refused it. May be null.
     std::function<Notice()> offenders;
     std::function<std::string()> overHashes; ///< As `creation`, for an index whose values prove too long. May be null.
@@ -30,7 +31,9 @@ Relation relationAt(Connection& connection, const std::string& name);
 /// must outlive it, and it must outlive its pieces. It blocks on the connection, and throws Error.
 class TableTranslator {
 public:
-    TableTranslator(Connection& connection, const SchemaObject& table);
+    using ParentNamed = std::function<const TableTranslator*(const std::string& table)>;
+
+    TableTranslator(Connection& connection, const SchemaObject& table, const CutOverOrigin& origin);
 
     /// With the collations of SQLite's columns.
     [[nodiscard]] const Relation& relation() const { return m_relation; }
@@ -43,8 +46,7 @@ public:
     /// The statements that give a created table's keys the names that they have in SQLite.
     [[nodiscard]] std::vector<std::string> renamings() const;
     Piece index(const SchemaObject& index);
-    std::vector<Piece> foreignKeys(const ApplySpec& apply,
-                                   const std::function<const TableTranslator*(const std::string& table)>& parentNamed);
+    std::vector<Piece> foreignKeys(const ApplySpec& apply, const ParentNamed& parentNamed);
     /// Adds what an application may notice, and the clauses that have no equivalent.
     void remark(const ApplySpec& apply, Findings& findings) const;
     void listDjangosFields(const ApplySpec& apply, Findings& findings) const;
@@ -58,6 +60,7 @@ private:
         char kind = 0; ///< (c)heck, (f)oreign key, (u)nique or plain (i)ndex, or in upper case one with expressions.
         std::set<std::string> columns;
     };
+    struct ForeignKey;
     using Clause = std::pair<std::string, std::string>; ///< The column that has it, if any, and its text.
 
     void readColumns();
@@ -68,18 +71,21 @@ private:
     [[nodiscard]] bool holds(std::string_view kinds, const std::set<std::string>& columns) const;
     [[nodiscard]] bool holdsName(const std::string& name) const;
     [[nodiscard]] Term translated(std::string_view expression, bool inCheck = false) const;
-    [[nodiscard]] Piece constraint(const Clause& clause, const std::string& suffix, char kind,
-                                   const std::set<std::string>& columns);
+    [[nodiscard]] std::string nameOf(const Clause& clause, const std::string& suffix,
+                                     const std::set<std::string>& columns);
+    [[nodiscard]] Piece constraint(const std::string& name) const;
+    [[nodiscard]] bool holdsCheck(const std::string& sql, const std::string& besides) const;
     [[nodiscard]] Piece indexPiece(const std::string& name, bool unique, const std::string& terms,
                                    const std::string& where) const;
     [[nodiscard]] std::string retypingOf(const std::string& column, const TableTranslator& parent,
                                          const std::string& key) const;
-    [[nodiscard]] std::string
-    keyDefinition(const Clause& clause, const ApplySpec& apply,
-                  const std::function<const TableTranslator*(const std::string&)>& parentNamed) const;
+    [[nodiscard]] ForeignKey keyOf(const Clause& clause, const ParentNamed& parentNamed) const;
+    [[nodiscard]] std::string definitionOf(const ForeignKey& key, const ApplySpec& apply) const;
+    void compareWithOwn(const ForeignKey& key, Piece& piece) const;
 
     Connection& m_connection;
     const SchemaObject& m_table;
+    const CutOverOrigin& m_origin;
     sql::TableDefinition m_definition;
     std::string m_name; ///< At the target.
     Relation m_relation;

@@ -15,10 +15,6 @@ using Sort = Term::Sort;
 
 constexpr std::string_view inUtc = " AT TIME ZONE 'UTC')";
 
-std::string labelOf(const Term& term) {
-    return term.name.empty() ? term.sql : term.name;
-}
-
 Term truth(const std::string& sql) {
     return {"(" + sql + ")", Sort::Boolean};
 }
@@ -196,7 +192,7 @@ Term converted(const Term& term, Term::Sort sort) {
             sort};
 }
 
-Term::Sort unify(std::vector<Term>& terms) {
+Term unify(std::vector<Term>& terms) {
     Term common;
     for (const Term& term : terms) {
         if (term.untyped) {
@@ -206,10 +202,11 @@ Term::Sort unify(std::vector<Term>& terms) {
         common = sort != common.sort || (common.constant && term.sort == sort) ? term : common;
         common.sort = sort;
     }
+    Term result{.sort = common.sort, .contents = common.isTime() ? contentsOf(terms) : nullptr};
     for (Term& term : terms) {
         term = converted(term, common.sort);
     }
-    return common.sort;
+    return result;
 }
 
 /// SQLite's NOCASE knows only the case of ASCII letters, as does lower() under the collation "C".
@@ -235,13 +232,19 @@ Term comparison(const Term& left, const std::string& operation, const Term& righ
     // A native type holds no empty text, against which many checks guard.
     if (right.constant == "" && !left.isNumber() && left.sort > Sort::Bytes &&
         (operation == "<>" || operation == "=")) {
-        return comparison(left, operation == "=" ? "<>" : "=", left);
+        return truth(fmt::format("{0} {1} {0}", left.sql, operation == "=" ? "<>" : "="));
     }
     const bool isFlag =
         left.sort == Sort::Boolean && right.sort == Sort::Integer && (right.constant == "0" || right.constant == "1");
     const Sort sort = isFlag ? Sort::Boolean : commonSort(left, right);
+    // Documents that differ in spaces or in the order of their keys are equal on the server.
+    if (sort == Sort::Json && right.sort != Sort::Null &&
+        (ranks || !contains(std::array{"{}", "[]", "null"}, right.constant.value_or("")))) {
+        refuseToTranslate(labelOf(left) + " / " + labelOf(right));
+    }
     return truth(fmt::format("{}{} {} {}", collationKey(converted(left, sort), collation),
-                             ranks && sort == Sort::Text ? " COLLATE \"C\"" : "", operation,
+                             ranks && sort == Sort::Text ? " COLLATE \"C\"" : "",
+                             Term{.sort = sort}.isTime() ? operationOnTimes(left, operation, right) : operation,
                              collationKey(converted(right, sort), collation)));
 }
 

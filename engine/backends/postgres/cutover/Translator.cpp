@@ -218,13 +218,16 @@ Term Translator::membership(const Term& left) {
             rows.untyped) {
             refuseToTranslate("IN");
         }
+        if (left.isTime() || rows.isTime()) {
+            operationOnTimes(left, "=", rows);
+        }
         return {"(" + left.sql + " IN " + rows.sql + ")", Sort::Boolean};
     }
     std::vector<Term> terms{left};
     for (; !take(")"); take(",")) {
         terms.push_back(expression());
     }
-    if (left.untyped) {
+    if (left.untyped || left.isTime() || left.sort == Sort::Json) {
         Term any{"false", Sort::Boolean};
         for (std::size_t i = 1; i < terms.size() && any.sql.size() <= longestTerm; ++i) {
             any = logical(any, "OR", comparison(left, "=", terms[i]));
@@ -296,7 +299,8 @@ Term Translator::choice() {
     }
     results.push_back(take("ELSE") ? expression() : Term{"NULL"});
     expect("END");
-    Term term{"CASE", unify(results)};
+    Term term = unify(results);
+    term.sql = "CASE";
     for (std::size_t i = 0; i < conditions.size(); ++i) {
         term.sql += " WHEN " + conditions[i] + " THEN " + results[i].sql;
     }

@@ -39,7 +39,7 @@ private slots:
         Mixed f(m_cluster, "a>q", "a", "q", R"(
             CREATE TABLE t(id INTEGER PRIMARY KEY, n INT, r REAL, s TEXT, blind TEXT COLLATE NOCASE, flag BOOLEAN, day DATE, at DATETIME, doc JSON, b BLOB);
             INSERT INTO t VALUES (1, 7, 2.5, 'Ab_c', 'FOX', 1, '2024-02-29', '2024-02-29 23:59:58', '{"a": {"b": ["x"]}, "n": 7, "yes": true}', x'00ff'),
-                (2, -7, -0.5, ' é%É ', 'fox', 0, '1999-12-31', '1970-01-01T00:00:01', '[]', x''), (3, 0, 0.25, '', 'Émile', NULL, NULL, NULL, NULL, NULL),
+                (2, -7, -0.5, ' é%É ', 'fox', 0, '1999-12-31', '1970-01-01 00:00:01', '[]', x''), (3, 0, 0.25, '', 'Émile', NULL, NULL, NULL, NULL, NULL),
                 (4, NULL, NULL, NULL, NULL, 1, '2024-03-01', '2024-03-01 00:00:00', '{}', x'01');
             CREATE TABLE "Odd One"(id INTEGER PRIMARY KEY, n INT, note TEXT); INSERT INTO "Odd One" VALUES (1, 7, 'x'), (2, 7, NULL), (5, 1, 'y'))");
         const std::vector<std::string> expressions{"n / 2",
@@ -136,6 +136,48 @@ private slots:
         }
     }
 
+    /// SQLite compares the texts, so a time at the boundary falls on a side that depends on both spellings.
+    void aComparisonOfTimesGivesTheSameRowsOrIsListed() {
+        Mixed f(m_cluster, "a>q", "a", "q", R"(
+            CREATE TABLE t(id INTEGER PRIMARY KEY, day DATE, short DATETIME, plain DATETIME, milli DATETIME, micro DATETIME, iso DATETIME, mixed DATETIME, zoned DATETIME);
+            INSERT INTO t VALUES
+                (1, '2024-01-31', '2024-01-31', '2024-01-31 00:00:00', '2024-01-31 00:00:00.000', '2024-01-31 00:00:00', '2024-01-31T00:00:00Z', '2024-01-31T00:00:00', '2024-01-31 01:00:00+02:00'),
+                (2, '2024-01-31', '2024-02-01', '2024-01-31 12:00:00', '2024-01-31 12:00:00.500', '2024-01-31 12:00:00.500000', '2024-01-31T03:00:00Z', '2024-01-31 12:00:00', '2024-01-30 23:30:00+00:00'),
+                (3, '2024-01-30', '2024-01-30', '2024-01-30 23:59:59', '2024-01-30 23:59:59.999', '2024-01-30 23:59:59.999999', '2024-01-30T23:59:59Z', '2024-01-31', NULL))");
+        const std::vector<std::string> columns{"day", "short", "plain", "milli", "micro", "iso", "mixed", "zoned"};
+        std::vector<std::string> queries;
+        for (const std::string& column : columns) {
+            for (const char* other : {"'2024-01-31'", "'2024-01-31 00:00:00'", "'2024-01-31 12:00'", "day", "plain",
+                                      "datetime(micro)", "coalesce(short, milli)"}) {
+                for (const char* operation : {"<", "<=", "=", ">=", ">"}) {
+                    queries.push_back(fmt::format("id FROM t WHERE {} {} {} ORDER BY id", column, operation, other));
+                }
+            }
+            queries.push_back(fmt::format("id FROM t ORDER BY {}, id", column));
+            queries.push_back(fmt::format("count(DISTINCT {}) FROM t", column));
+            queries.push_back(fmt::format("id FROM t WHERE {} IN ('2024-01-31') ORDER BY id", column));
+            queries.push_back(fmt::format("count(*) FROM (SELECT {} FROM t UNION SELECT plain FROM t)", column));
+        }
+        for (std::size_t i = 0; i < queries.size(); ++i) {
+            f.sql("a", fmt::format("CREATE VIEW v{} AS SELECT {}", i, queries[i]));
+        }
+        f.start();
+        const QString findings = prepare(f);
+        std::set<std::string> listed;
+        for (std::size_t i = 0; i < queries.size(); ++i) {
+            const std::string query = fmt::format("SELECT * FROM v{}", i);
+            if (findings.contains(QString("VIEW v%1|").arg(i))) {
+                listed.insert(queries[i]);
+            } else {
+                QVERIFY2(f.rows("q", query) == f.rows("a", query), queries[i].c_str());
+            }
+        }
+        for (const char* usual : {"milli <= '2024-01-31'", "iso > '2024-01-31'", "mixed >= '2024-01-31'", "day < plain",
+                                  "micro = datetime(micro)", "plain > day"}) {
+            QVERIFY2(!listed.contains(fmt::format("id FROM t WHERE {} ORDER BY id", usual)), usual);
+        }
+    }
+
     void whatWouldMeanSomethingElseIsNotTranslated() {
         Mixed f(m_cluster, "a>q", "a", "q",
                 R"(CREATE TABLE t(id INTEGER PRIMARY KEY, d DECIMAL, r REAL, doc JSON, day DATE, mixed INT);
@@ -211,9 +253,9 @@ private slots:
         Mixed f(m_cluster, "a>q", "a", "q", R"(CREATE TABLE t(id INTEGER PRIMARY KEY, early, late, words TEXT);
             INSERT INTO t VALUES (1, 'a\b', 2.0, 'one'), (2, x'00', 0.5, NULL), (3, 7, NULL, NULL))");
         f.start();
-        QCOMPARE(prepare(f), "");
+        QCOMPARE(prepare(f), "text_holds_blobs t|early");
         f.sql("a", "INSERT INTO t VALUES (4, 1.5, x'ff', x'01'); UPDATE t SET early = 8 WHERE id = 3");
-        QCOMPARE(prepare(f), "text_holds_blobs t|words");
+        QCOMPARE(prepare(f), "text_holds_blobs t|early\ntext_holds_blobs t|late\ntext_holds_blobs t|words");
         QCOMPARE(f.rows("q", "SELECT encode(early, 'hex'), encode(late, 'escape') FROM t WHERE id < 3 ORDER BY id"),
                  "615c62,2.0 00,0.5");
     }
@@ -332,7 +374,7 @@ private slots:
         QCOMPARE(
             f.rows(
                 "q",
-                R"(SET TimeZone = 'Pacific/Kiritimati'; INSERT INTO t DEFAULT VALUES RETURNING id, made = now() AT TIME ZONE 'UTC', zoned = now(),
+                R"(SET TimeZone = 'Pacific/Kiritimati'; INSERT INTO t DEFAULT VALUES RETURNING id, made = date_trunc('second', now()) AT TIME ZONE 'UTC', zoned = date_trunc('milliseconds', now()),
             words::timestamp = date_trunc('second', made), day = made::date, epoch = floor(extract(epoch FROM now())), length(token), pg_typeof(key), doc, sum, word, flag, loose + 1)"),
             "2,t,t,t,t,t,32,uuid,{},3,draft,f,1");
     }
@@ -390,16 +432,37 @@ private slots:
             m_cluster, "a>q", "a", "q",
             R"(CREATE TABLE TaskList(Id INTEGER PRIMARY KEY AUTOINCREMENT, Title TEXT UNIQUE, Size INT CHECK (Size > 0), Parent INT REFERENCES TaskList, State TEXT DEFAULT 'new');
             CREATE VIEW OpenTasks AS SELECT Title FROM TaskList; INSERT INTO TaskList(Id, Title) VALUES (1, 'one'), (40, 'gone'); DELETE FROM TaskList WHERE Id = 40)");
-        f.sql("q",
-              "CREATE SEQUENCE loose; CREATE TABLE TaskList(Id int PRIMARY KEY DEFAULT nextval('loose'), Title "
-              "varchar(9) CONSTRAINT own UNIQUE, Size int CONSTRAINT big CHECK (Size > 5), Parent int, State text)");
+        f.sql(
+            "q",
+            "CREATE SEQUENCE loose; CREATE TABLE TaskList(Id int PRIMARY KEY DEFAULT nextval('loose'), Title "
+            "varchar(9) CONSTRAINT own UNIQUE, Size int CONSTRAINT big CHECK (((Size)) > 0), Parent int, State text)");
         f.start();
         QCOMPARE(prepare(f), "");
         QCOMPARE(f.rows("q", "SELECT conname FROM pg_constraint WHERE conrelid = 'tasklist'::regclass AND contype <> "
                              "'n' ORDER BY 1"),
-                 "big own tasklist_parent_fkey tasklist_pkey");
+                 "big own tasklist_parent_sqlite_fkey tasklist_pkey");
         QCOMPARE(f.rows("q", "INSERT INTO TaskList DEFAULT VALUES RETURNING Id, State, (SELECT Title FROM OpenTasks)"),
                  "41,new,one");
+    }
+
+    void theApplicationsOwnConstraintsHideNoneOfTheOrigins() {
+        Mixed f(m_cluster, "a>q", "a", "q", R"(CREATE TABLE p(id INTEGER PRIMARY KEY); INSERT INTO p VALUES (1), (2);
+            CREATE TABLE t(id INTEGER PRIMARY KEY, n INT CHECK (n < 100), up INT REFERENCES p ON DELETE CASCADE, same INT REFERENCES p ON DELETE SET NULL, v TEXT);
+            CREATE UNIQUE INDEX blind ON t(lower(v)); INSERT INTO t(id, v) VALUES (1, 'a'))");
+        f.sql("q", R"(CREATE TABLE p(id int PRIMARY KEY);
+            CREATE TABLE t(id int PRIMARY KEY, n int CHECK (n > 0), up int REFERENCES p, same int REFERENCES p ON DELETE SET NULL, v text);
+            CREATE UNIQUE INDEX trimmed ON t(btrim(v)))");
+        f.start();
+        QCOMPARE(prepare(f), "own_key_lacks t|up|ON DELETE CASCADE");
+        f.sql("q", "ALTER TABLE t DROP CONSTRAINT t_up_fkey");
+        QCOMPARE(prepare(f), "");
+        QCOMPARE(prepare(f), "");
+        QVERIFY(!takes(f, "q", "INSERT INTO t(id, n) VALUES (2, 100)"));
+        QVERIFY(!takes(f, "q", "INSERT INTO t(id, v) VALUES (2, 'A')"));
+        f.sql("q", "INSERT INTO t(id, up) VALUES (2, 1); DELETE FROM p");
+        QCOMPARE(f.rows("q", "SELECT id FROM t"), "1");
+        QCOMPARE(f.rows("q", "SELECT count(*) FROM pg_constraint WHERE conrelid = 't'::regclass AND contype = 'f'"),
+                 "2");
     }
 
     void sequencesGoPastEveryOriginAndNeverBack() {
