@@ -461,7 +461,7 @@
     </message>
     <message>
         <source>Add a source and a target, and a propagation between them.</source>
-        <translation>请添加源和目标，并在两者之间添加传播。</translation>
+        <translation>请添加源和目标，并在两者之间添加连线。</translation>
     </message>
     <message>
         <source>An element has no name.</source>
@@ -541,11 +541,11 @@
     </message>
     <message>
         <source>Use a queue of &quot;%3&quot;, and join the two with a propagation.</source>
-        <translation>请使用“%3”的队列，并用传播连接两者。</translation>
+        <translation>请使用“%3”的队列，并用连线连接两者。</translation>
     </message>
     <message>
         <source>This propagation leads from &quot;%1&quot; to itself.</source>
-        <translation>此传播从“%1”指向其自身。</translation>
+        <translation>此连线从“%1”指向其自身。</translation>
     </message>
     <message>
         <source>Lead it to another node or queue, or remove it.</source>
@@ -593,7 +593,7 @@
     </message>
     <message>
         <source>Lead propagations from its node to a target.</source>
-        <translation>请用传播把它的节点连到目标。</translation>
+        <translation>请用连线把它的节点连到目标。</translation>
     </message>
     <message>
         <source>No capture reaches &quot;%1&quot;.</source>
@@ -601,7 +601,7 @@
     </message>
     <message>
         <source>Lead propagations from a source to its node.</source>
-        <translation>请用传播把源连到它的节点。</translation>
+        <translation>请用连线把源连到它的节点。</translation>
     </message>
     <message>
         <source>The database %1 does not exist.</source>
@@ -861,7 +861,7 @@
     </message>
     <message>
         <source>Add it under [schedule.NAME], or give the propagation a schedule of its own.</source>
-        <translation>请在 [schedule.NAME] 下添加它，或为该传播设置自己的调度。</translation>
+        <translation>请在 [schedule.NAME] 下添加它，或为该连线设置自己的调度。</translation>
     </message>
     <message>
         <source>The function &quot;%1&quot; calls itself by way of &quot;%2&quot;.</source>
@@ -925,7 +925,7 @@
     </message>
     <message>
         <source>Set forward = &quot;none&quot; on &quot;%5&quot;, or remove a propagation from one of the two ways.</source>
-        <translation>请在“%5”上设置 forward = &quot;none&quot;，或从两条路径之一中删除一个传播。</translation>
+        <translation>请在“%5”上设置 forward = &quot;none&quot;，或从两条路径之一中删除一条连线。</translation>
     </message>
     <message>
         <source>Changes from &quot;%1&quot; can reach &quot;%2&quot; twice, since &quot;%5&quot; captures again what it applies: through %3 and through %4.</source>
@@ -941,7 +941,7 @@
     </message>
     <message>
         <source>Set forward = &quot;queue&quot; on &quot;%2&quot;, or remove the propagation.</source>
-        <translation>请在“%2”上设置 forward = &quot;queue&quot;，或删除该传播。</translation>
+        <translation>请在“%2”上设置 forward = &quot;queue&quot;，或删除该连线。</translation>
     </message>
     <message>
         <source>The relay &quot;%1&quot; sends the rows of each source to the others too, such as those of &quot;%2&quot; to &quot;%3&quot;.</source>
@@ -949,7 +949,7 @@
     </message>
     <message>
         <source>To stop that, give &quot;%4&quot; and its like a rule such as include = [{ origin = &quot;NODE&quot; }]. If it is meant, say so with origin = &quot;*&quot;.</source>
-        <translation>若要阻止，请为“%4”等传播添加 include = [{ origin = &quot;NODE&quot; }] 之类的规则。若是有意为之，请用 origin = &quot;*&quot; 表明。</translation>
+        <translation>若要阻止，请为“%4”等连线添加 include = [{ origin = &quot;NODE&quot; }] 之类的规则。若是有意为之，请用 origin = &quot;*&quot; 表明。</translation>
     </message>
     <message>
         <source>instantiate = &quot;replace&quot; would empty the tables of &quot;%1&quot;, which also sends its rows to &quot;%2&quot;.</source>
@@ -1137,7 +1137,7 @@
     </message>
     <message>
         <source>Name it with &quot;by&quot;, as in by = &quot;changed_at&quot;.</source>
-        <translation>请用“by”指定，如 by = &quot;changed_at&quot;。</translation>
+        <translation>请用“by”指定。</translation>
     </message>
     <message>
         <source>This handler names the column &quot;%1&quot;, which the table &quot;%2&quot; does not have.</source>
@@ -1265,7 +1265,7 @@
     </message>
     <message>
         <source>No capture, propagation, schedule or apply is named &quot;%1&quot;.</source>
-        <translation>没有名为“%1”的捕获、传播、调度或应用。</translation>
+        <translation>没有名为“%1”的捕获、连线、调度或应用。</translation>
     </message>
     <message>
         <source>Write one expression that uses no table. A column is old.NAME or new.NAME in &quot;when&quot;, and its bare name elsewhere.</source>
@@ -1281,7 +1281,7 @@
     </message>
     <message>
         <source>Remove a propagation from one of the two routes, or set forward = &quot;none&quot; on a node between, which then sends only its own changes. In a mesh, set it on every node.</source>
-        <translation>请从两条路线之一中删除一个传播，或在中间的节点上设置 forward = &quot;none&quot;，使其只发送自己的变更。在网状拓扑中，请在每个节点上都这样设置。</translation>
+        <translation>请从两条路线之一中删除一条连线，或在中间的节点上设置 forward = &quot;none&quot;，使其只发送自己的变更。在网状拓扑中，请在每个节点上都这样设置。</translation>
     </message>
     <message>
         <source>No queue is named &quot;%1&quot;.</source>
@@ -1597,11 +1597,11 @@
     </message>
     <message>
         <source>No propagation is named &quot;%1&quot;.</source>
-        <translation>没有名为“%1”的传播。</translation>
+        <translation>没有名为“%1”的连线。</translation>
     </message>
     <message>
         <source>The propagations are: %2.</source>
-        <translation>现有传播：%2。</translation>
+        <translation>现有连线：%2。</translation>
     </message>
     <message>
         <source>No capture or queue is named &quot;%1&quot;.</source>
@@ -2257,7 +2257,7 @@
     </message>
     <message>
         <source>The stream of the former propagation &quot;%1&quot; is still on the bus: %2</source>
-        <translation>原传播“%1”的流仍留在总线上：%2</translation>
+        <translation>原连线“%1”的流仍留在总线上：%2</translation>
     </message>
     <message>
         <source>Unless the other site deletes it, do so with the tools of the bus.</source>
@@ -2325,7 +2325,7 @@
     </message>
     <message>
         <source>No propagation leads from here to an apply.</source>
-        <translation>没有传播从这里通向应用。</translation>
+        <translation>没有连线从这里通向应用。</translation>
     </message>
     <message>
         <source>A negative rule matches it.</source>
@@ -3636,8 +3636,108 @@
         <translation>表“%1”上 %2 的外键在源端有 %3，在目标端没有。</translation>
     </message>
     <message>
-        <source>Add that to the target&apos;s key, or drop the key so that the origin&apos;s is carried over.</source>
-        <translation>请将其加到目标端的外键上，或删除该外键，以便迁移源端的外键。</translation>
+        <source>That row no longer differs in the same way, so nothing was repaired.</source>
+        <translation>该行的差异已经改变，因此未作修复。</translation>
+    </message>
+    <message>
+        <source>The copy from %1 has ended, after %4 s. Tables: %2. Rows: %3.</source>
+        <translation>来自 %1 的拷贝已结束，用时 %4 秒。表：%2。行：%3。</translation>
+    </message>
+    <message>
+        <source>The copy from %1, which an earlier run began, has ended.</source>
+        <translation>上次运行时开始的、来自 %1 的拷贝已结束。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%2&quot; of &quot;%1&quot; refers to &quot;%4&quot; of &quot;%3&quot;, and the two are not hashed alike, so they no longer join.</source>
+        <translation>“%1”的列“%2”引用“%3”的“%4”，但两者的哈希方式不同，因此无法再关联。</translation>
+    </message>
+    <message>
+        <source>Hash both with the same key.</source>
+        <translation>请用同一个密钥对两者做哈希。</translation>
+    </message>
+    <message>
+        <source>The database of %1 changed under the reader, so some counts are too low.</source>
+        <translation>%1 的数据库在读取期间发生了变化，因此部分计数偏低。</translation>
+    </message>
+    <message>
+        <source>Past changes cannot be replayed, since the archive has only what the running rules of %1 have let through.</source>
+        <translation>无法重放过去的变更，因为归档中只有 %1 当前规则放行的内容。</translation>
+    </message>
+    <message>
+        <source>It arrives now.</source>
+        <translation>它将开始到达。</translation>
+    </message>
+    <message>
+        <source>It no longer arrives.</source>
+        <translation>它将不再到达。</translation>
+    </message>
+    <message>
+        <source>It arrives as &quot;%1&quot;.</source>
+        <translation>它将以“%1”为名到达。</translation>
+    </message>
+    <message>
+        <source>All of its rows arrive.</source>
+        <translation>它的所有行都会到达。</translation>
+    </message>
+    <message>
+        <source>Only rows arrive where %1.</source>
+        <translation>只有满足 %1 的行会到达。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%1&quot; arrives now.</source>
+        <translation>列“%1”将开始到达。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%1&quot; no longer arrives.</source>
+        <translation>列“%1”将不再到达。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%1&quot; arrives as &quot;%2&quot;.</source>
+        <translation>列“%1”将以“%2”为名到达。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%1&quot; arrives with its real values.</source>
+        <translation>列“%1”将以真实值到达。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%1&quot; is set to %2.</source>
+        <translation>列“%1”被设为 %2。</translation>
+    </message>
+    <message>
+        <source>Other rules decide about its changes.</source>
+        <translation>它的变更改由其他规则决定。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is not the name of a key for keyed_hash().</source>
+        <translation>“%1”不是 keyed_hash() 的密钥名称。</translation>
+    </message>
+    <message>
+        <source>Press Hash in the mapping view, or run redoweave-cli key.</source>
+        <translation>请在映射视图中按“哈希”，或运行 redoweave-cli key。</translation>
+    </message>
+    <message>
+        <source>The key for keyed_hash() is missing: %1.</source>
+        <translation>缺少 keyed_hash() 的密钥：%1。</translation>
+    </message>
+    <message>
+        <source>Copy that file from the user or the machine that made it.</source>
+        <translation>请从生成它的用户或机器那里复制该文件。</translation>
+    </message>
+    <message>
+        <source>Everyone may use the key file %1.</source>
+        <translation>所有用户都能访问密钥文件 %1。</translation>
+    </message>
+    <message>
+        <source>Run chmod 600 on it.</source>
+        <translation>请对它运行 chmod 600。</translation>
+    </message>
+    <message>
+        <source>%1 does not hold the key that its name stands for.</source>
+        <translation>%1 中的密钥与其文件名不符。</translation>
+    </message>
+    <message>
+        <source>Give the target&apos;s key the same, or drop the key so that the origin&apos;s is carried over.</source>
+        <translation>请让目标端的外键与之一致，或删除该外键，以便迁移源端的外键。</translation>
     </message>
 </context>
 <context>
@@ -3688,10 +3788,6 @@
     <message>
         <source>Add a PostgreSQL data&amp;base</source>
         <translation>添加 PostgreSQL 数据库(&amp;B)</translation>
-    </message>
-    <message>
-        <source>Not applied yet</source>
-        <translation>尚未生效</translation>
     </message>
     <message>
         <source>No file chosen</source>
@@ -4026,10 +4122,6 @@
         <translation>启用</translation>
     </message>
     <message>
-        <source>%1: %2 behind</source>
-        <translation>%1：落后 %2</translation>
-    </message>
-    <message>
         <source>%1: %2</source>
         <translation>%1：%2</translation>
     </message>
@@ -4112,10 +4204,6 @@
     <message>
         <source>Key</source>
         <translation>键</translation>
-    </message>
-    <message>
-        <source>Open a table and tick columns to give it a substitute key.</source>
-        <translation>展开一张表并勾选列，即可为它指定替代键。</translation>
     </message>
     <message>
         <source>No tables to show yet.</source>
@@ -4770,10 +4858,6 @@
         <translation>共享为新调度</translation>
     </message>
     <message>
-        <source>A shared schedule serves several propagations, and has a switch that holds them all.</source>
-        <translation>共享调度供多个传播使用，它的开关可同时暂停这些传播。</translation>
-    </message>
-    <message>
         <source>Remove %1</source>
         <translation>移除 %1</translation>
     </message>
@@ -5054,14 +5138,6 @@
         <translation>%1 由另一条规则决定。请在“规则”中修改。</translation>
     </message>
     <message>
-        <source>Always take theirs in %1</source>
-        <translation>在 %1 中总是采用对方的值</translation>
-    </message>
-    <message>
-        <source>Always keep ours in %1</source>
-        <translation>在 %1 中总是保留本地的值</translation>
-    </message>
-    <message>
         <source>Keep the row with the greater</source>
         <translation>保留此列较大的行</translation>
     </message>
@@ -5168,10 +5244,6 @@
     <message>
         <source>The edited rules are not running yet</source>
         <translation>修改后的规则尚未生效</translation>
-    </message>
-    <message>
-        <source>Start the topology or apply your changes, and then ask for the copy.</source>
-        <translation>请先启动拓扑或应用更改，然后再请求复制。</translation>
     </message>
     <message>
         <source>nothing has arrived yet</source>
@@ -5815,10 +5887,6 @@
         <translation>缓冲区</translation>
     </message>
     <message>
-        <source>The most that the bus holds for one propagation.</source>
-        <translation>总线为一个传播最多保存的数据量。</translation>
-    </message>
-    <message>
         <source>Site</source>
         <translation>站点</translation>
     </message>
@@ -6230,6 +6298,212 @@
         <source>Shows the tables, columns and rows that will arrive, and edits them.</source>
         <translation>显示将要到达的表、列和行，并可编辑。</translation>
     </message>
+    <message>
+        <source>A shared schedule serves several wires, and has a switch that holds them all.</source>
+        <translation>共享调度供多条连线使用，它的开关可同时暂停这些连线。</translation>
+    </message>
+    <message>
+        <source>Held up by</source>
+        <translation>受阻于</translation>
+    </message>
+    <message>
+        <source>%1 behind</source>
+        <translation>落后 %1</translation>
+    </message>
+    <message>
+        <source>up to date</source>
+        <translation>已是最新</translation>
+    </message>
+    <message>
+        <source>Show it</source>
+        <translation>定位</translation>
+    </message>
+    <message>
+        <source>The most that the bus holds for one wire.</source>
+        <translation>总线为一条连线最多保存的数据量。</translation>
+    </message>
+    <message>
+        <source>Column types</source>
+        <translation>列类型</translation>
+    </message>
+    <message>
+        <source>In the key</source>
+        <translation>属于键</translation>
+    </message>
+    <message>
+        <source>Add to the key</source>
+        <translation>加入键</translation>
+    </message>
+    <message>
+        <source>Open a table to give it a substitute key.</source>
+        <translation>展开一张表即可为它指定替代键。</translation>
+    </message>
+    <message>
+        <source>, </source>
+        <comment>between clauses</comment>
+        <translation>，</translation>
+    </message>
+    <message>
+        <source>%1 would fail</source>
+        <translation>%1 条会失败</translation>
+    </message>
+    <message>
+        <source>%1 more would pass</source>
+        <translation>会多通过 %1 条</translation>
+    </message>
+    <message>
+        <source>%1 fewer would pass</source>
+        <translation>会少通过 %1 条</translation>
+    </message>
+    <message>
+        <source>%1 would arrive with other values</source>
+        <translation>%1 条到达时的值会不同</translation>
+    </message>
+    <message>
+        <source>The archive has no change from the last hour.</source>
+        <translation>归档中没有最近一小时的变更。</translation>
+    </message>
+    <message>
+        <source>Of the last hour&apos;s first %1 changes, %2.</source>
+        <translation>最近一小时的前 %1 条变更中，%2。</translation>
+    </message>
+    <message>
+        <source>Of the last hour&apos;s %1 changes, %2.</source>
+        <translation>最近一小时的 %1 条变更中，%2。</translation>
+    </message>
+    <message>
+        <source>none would fare otherwise</source>
+        <translation>没有一条的结果会不同</translation>
+    </message>
+    <message>
+        <source>%1 would be rewritten</source>
+        <translation>%1 行会被改写</translation>
+    </message>
+    <message>
+        <source>%1 would be added</source>
+        <translation>会增加 %1 行</translation>
+    </message>
+    <message>
+        <source>%1 would be removed</source>
+        <translation>会移除 %1 行</translation>
+    </message>
+    <message>
+        <source>Of the rows at the target, %1.</source>
+        <translation>在目标端，%1。</translation>
+    </message>
+    <message>
+        <source>No row at the target would change.</source>
+        <translation>目标端的行不会有任何变化。</translation>
+    </message>
+    <message>
+        <source>The rows have not all been counted.</source>
+        <translation>行数尚未统计完整。</translation>
+    </message>
+    <message>
+        <source>Always take the source&apos;s in %1</source>
+        <translation>在 %1 中总是采用源端的值</translation>
+    </message>
+    <message>
+        <source>Always keep the target&apos;s in %1</source>
+        <translation>在 %1 中总是保留目标端的值</translation>
+    </message>
+    <message>
+        <source>Start the topology or activate your edits, and then ask for the copy.</source>
+        <translation>请先启动拓扑或使修改生效，然后再请求拷贝。</translation>
+    </message>
+    <message>
+        <source>Mistake in an edit</source>
+        <translation>修改有误</translation>
+    </message>
+    <message>
+        <source>In your edits: %1</source>
+        <translation>在尚未生效的修改中：%1</translation>
+    </message>
+    <message>
+        <source>Stored as</source>
+        <translation>存储名称</translation>
+    </message>
+    <message>
+        <source>Transactions in its error queue: %1.</source>
+        <translation>其错误队列中的事务：%1。</translation>
+    </message>
+    <message>
+        <source>Nothing newer has been heard from its source.</source>
+        <translation>尚未收到其源端更新的消息。</translation>
+    </message>
+    <message>
+        <source>Map of the canvas</source>
+        <translation>画布缩略图</translation>
+    </message>
+    <message>
+        <source>%1 nodes</source>
+        <translation>%1 个节点</translation>
+    </message>
+    <message>
+        <source>%1 sources</source>
+        <translation>%1 个源</translation>
+    </message>
+    <message>
+        <source>%1 targets</source>
+        <translation>%1 个目标</translation>
+    </message>
+    <message>
+        <source>%1 %2</source>
+        <comment>a count, then a state</comment>
+        <translation>%1 个%2</translation>
+    </message>
+    <message>
+        <source>Click to zoom in.</source>
+        <translation>单击以放大。</translation>
+    </message>
+    <message>
+        <source>Not active yet</source>
+        <translation>尚未生效</translation>
+    </message>
+    <message>
+        <source>Held up</source>
+        <translation>受阻</translation>
+    </message>
+    <message>
+        <source>%1 waiting · lag %2</source>
+        <translation>积压 %1 · 延迟 %2</translation>
+    </message>
+    <message>
+        <source>Nothing is waiting</source>
+        <translation>没有积压</translation>
+    </message>
+    <message>
+        <source>Target: %1</source>
+        <translation>目标：%1</translation>
+    </message>
+    <message>
+        <source>Source: %1</source>
+        <translation>源：%1</translation>
+    </message>
+    <message>
+        <source>Upstream: %1</source>
+        <translation>上游：%1</translation>
+    </message>
+    <message>
+        <source>held up</source>
+        <translation>受阻</translation>
+    </message>
+    <message>
+        <source>Mistake</source>
+        <translation>有误</translation>
+    </message>
+    <message>
+        <source>Replicates FILE as it last ran, with no window.</source>
+        <translation>不打开窗口，按 FILE 上次运行时的拓扑复制。</translation>
+    </message>
+    <message>
+        <source>With --background, lets operators deploy to this site.</source>
+        <translation>与 --background 连用，允许运维站点向本站点部署。</translation>
+    </message>
+    <message>
+        <source>--background needs a topology file.</source>
+        <translation>--background 需要一个拓扑文件。</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Actions</name>
@@ -6354,10 +6628,6 @@
         <translation>停止(&amp;T)</translation>
     </message>
     <message>
-        <source>&amp;Apply changes</source>
-        <translation>使更改生效(&amp;A)</translation>
-    </message>
-    <message>
         <source>Switch all wires &amp;off</source>
         <translation>关闭全部连线(&amp;O)</translation>
     </message>
@@ -6465,6 +6735,22 @@
         <source>Deploy to all sites…</source>
         <translation>部署到所有站点…</translation>
     </message>
+    <message>
+        <source>Rename</source>
+        <translation>重命名</translation>
+    </message>
+    <message>
+        <source>&amp;Find…</source>
+        <translation>查找(&amp;F)…</translation>
+    </message>
+    <message>
+        <source>&amp;Activate the edits</source>
+        <translation>使修改生效(&amp;A)</translation>
+    </message>
+    <message>
+        <source>&amp;Manual</source>
+        <translation>手册(&amp;M)</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Canvas</name>
@@ -6552,18 +6838,6 @@
         <translation>列</translation>
     </message>
     <message>
-        <source>Old (theirs)</source>
-        <translation>旧值（对方）</translation>
-    </message>
-    <message>
-        <source>Incoming (theirs)</source>
-        <translation>传入值（对方）</translation>
-    </message>
-    <message>
-        <source>Current (ours)</source>
-        <translation>当前值（本地）</translation>
-    </message>
-    <message>
         <source>The origin changed this value.</source>
         <translation>起源修改了此值。</translation>
     </message>
@@ -6586,6 +6860,18 @@
     <message>
         <source>That is not a value. Write NULL, a number of at most 64 bits, &apos;text&apos; with each &apos; doubled, or bytes as x&apos;00ff&apos;.</source>
         <translation>这不是有效的值。请输入 NULL、不超过 64 位的数字、&apos;文本&apos;（其中的 &apos; 写两次），或形如 x&apos;00ff&apos; 的字节。</translation>
+    </message>
+    <message>
+        <source>Old (source)</source>
+        <translation>旧值（源端）</translation>
+    </message>
+    <message>
+        <source>Incoming (source)</source>
+        <translation>传入值（源端）</translation>
+    </message>
+    <message>
+        <source>Current (target)</source>
+        <translation>当前值（目标端）</translation>
     </message>
 </context>
 <context>
@@ -6650,6 +6936,10 @@
         <source>If paused</source>
         <translation>若暂停</translation>
     </message>
+    <message>
+        <source>Targets</source>
+        <translation>目标</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::ComparePanel</name>
@@ -6692,10 +6982,6 @@
     <message>
         <source>Cancel</source>
         <translation>取消</translation>
-    </message>
-    <message>
-        <source>Repair…</source>
-        <translation>修复…</translation>
     </message>
     <message>
         <source>Differences</source>
@@ -6802,6 +7088,34 @@
         <source>%1, repaired</source>
         <translation>%1，已修复</translation>
     </message>
+    <message>
+        <source>Repair all…</source>
+        <translation>全部修复…</translation>
+    </message>
+    <message>
+        <source>Repair this row…</source>
+        <translation>修复此行…</translation>
+    </message>
+    <message>
+        <source>Trace this row</source>
+        <translation>追踪这一行</translation>
+    </message>
+    <message>
+        <source>It is inserted at the target.</source>
+        <translation>该行将被插入目标端。</translation>
+    </message>
+    <message>
+        <source>It is deleted from the target for good.</source>
+        <translation>该行将从目标端永久删除。</translation>
+    </message>
+    <message>
+        <source>Its differing values are overwritten at the target.</source>
+        <translation>目标端该行不同的值将被覆盖。</translation>
+    </message>
+    <message>
+        <source>Repair the row of %1 with %2?</source>
+        <translation>要修复 %1 中 %2 的行吗？</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::ConflictsPanel</name>
@@ -6844,14 +7158,6 @@
     <message>
         <source>both</source>
         <translation>双方</translation>
-    </message>
-    <message>
-        <source>theirs</source>
-        <translation>对方</translation>
-    </message>
-    <message>
-        <source>ours</source>
-        <translation>本地</translation>
     </message>
     <message>
         <source>Newer</source>
@@ -6899,10 +7205,6 @@
         <translation>没有已解决的冲突。每个已解决的冲突都会连同被舍弃的值列在这里。</translation>
     </message>
     <message>
-        <source>%1 with SCN %2 from %3, resolved by %4. Ours is shown as it was then.</source>
-        <translation>%1：来自 %3 的 SCN %2，按“%4”解决。本地值为当时的值。</translation>
-    </message>
-    <message>
         <source>Clear the record of these conflicts?</source>
         <translation>清除这些冲突的记录？</translation>
     </message>
@@ -6913,6 +7215,18 @@
     <message>
         <source>Clear</source>
         <translation>清除</translation>
+    </message>
+    <message>
+        <source>source</source>
+        <translation>源端</translation>
+    </message>
+    <message>
+        <source>target</source>
+        <translation>目标端</translation>
+    </message>
+    <message>
+        <source>%1 with SCN %2 from %3, resolved by %4. The target&apos;s row is shown as it was then.</source>
+        <translation>%1：来自 %3 的 SCN %2，按“%4”解决。目标端的行为当时的值。</translation>
     </message>
 </context>
 <context>
@@ -7147,16 +7461,8 @@
         <translation>重新应用该事务。如需先修改旧值或传入值，请双击它。</translation>
     </message>
     <message>
-        <source>Take theirs</source>
-        <translation>采用对方</translation>
-    </message>
-    <message>
         <source>Applies the transaction. Each row in conflict becomes the incoming one.</source>
         <translation>应用该事务。发生冲突的行整行改为传入的行。</translation>
-    </message>
-    <message>
-        <source>Keep ours</source>
-        <translation>保留本地</translation>
     </message>
     <message>
         <source>Applies the transaction, but leaves each row in conflict as it is.</source>
@@ -7217,6 +7523,14 @@
     <message>
         <source>Trace this row</source>
         <translation>追踪这一行</translation>
+    </message>
+    <message>
+        <source>Take the source&apos;s</source>
+        <translation>采用源端</translation>
+    </message>
+    <message>
+        <source>Keep the target&apos;s</source>
+        <translation>保留目标端</translation>
     </message>
 </context>
 <context>
@@ -7377,14 +7691,6 @@
         <translation>丢弃</translation>
     </message>
     <message>
-        <source>Stop replicating?</source>
-        <translation>停止复制？</translation>
-    </message>
-    <message>
-        <source>Replication runs inside this window, so it stops now, and catches up at the next start. To keep it going without the window, run:</source>
-        <translation>复制在此窗口内运行，因此会随即停止，并在下次启动时追补。要在没有窗口的情况下继续复制，请运行：</translation>
-    </message>
-    <message>
         <source>Stop replicating</source>
         <translation>停止复制</translation>
     </message>
@@ -7439,6 +7745,22 @@
     <message>
         <source>Overwrite</source>
         <translation>覆盖</translation>
+    </message>
+    <message>
+        <source>Keep replicating without this window?</source>
+        <translation>关闭窗口后继续复制吗？</translation>
+    </message>
+    <message>
+        <source>It can go on in the background, where the next window finds it, until you stop it or shut the machine down. If it stops now, it catches up at the next start.</source>
+        <translation>复制可以在后台继续，下次打开窗口时会自动连接，直到你停止它或关机。如果现在停止，下次启动时会追上进度。</translation>
+    </message>
+    <message>
+        <source>Keep replicating</source>
+        <translation>继续复制</translation>
+    </message>
+    <message>
+        <source>The background engine did not start, so replication goes on in this window. %1</source>
+        <translation>后台引擎未能启动，复制将在此窗口中继续。%1</translation>
     </message>
 </context>
 <context>
@@ -7516,45 +7838,10 @@
     </message>
 </context>
 <context>
-    <name>redoweave::ui::HopStrip</name>
-    <message>
-        <source>Select it</source>
-        <translation>选中它</translation>
-    </message>
-    <message>
-        <source>Every hop is keeping up.</source>
-        <translation>每一跳都没有落后。</translation>
-    </message>
-    <message>
-        <source>Replication is not running.</source>
-        <translation>复制未在运行。</translation>
-    </message>
-    <message>
-        <source>Slowest hop: %1, %2 behind. %3</source>
-        <translation>最慢的一跳：%1，落后 %2。%3</translation>
-    </message>
-    <message>
-        <source>%1 stands still. %2</source>
-        <translation>%1 已停滞。%2</translation>
-    </message>
-    <message>
-        <source>%1 needs attention. %2</source>
-        <translation>%1 需要处理。%2</translation>
-    </message>
-    <message>
-        <source>Split it</source>
-        <translation>拆分它</translation>
-    </message>
-</context>
-<context>
     <name>redoweave::ui::InspectorPane</name>
     <message>
         <source>Inspector</source>
         <translation>检查器</translation>
-    </message>
-    <message>
-        <source>Propagation</source>
-        <translation>传播</translation>
     </message>
     <message>
         <source>%1 selected</source>
@@ -7608,6 +7895,10 @@
         <source>Client</source>
         <translation>客户端</translation>
     </message>
+    <message>
+        <source>Wire</source>
+        <translation>连线</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Legend</name>
@@ -7649,16 +7940,20 @@
         <translation>应用</translation>
     </message>
     <message>
-        <source>Propagation</source>
-        <translation>传播</translation>
-    </message>
-    <message>
         <source>Backlog</source>
         <translation>积压</translation>
     </message>
     <message>
         <source>Capture</source>
         <translation>捕获</translation>
+    </message>
+    <message>
+        <source>Target</source>
+        <translation>目标</translation>
+    </message>
+    <message>
+        <source>Wire</source>
+        <translation>连线</translation>
     </message>
 </context>
 <context>
@@ -7791,12 +8086,27 @@
         <translation>编辑已保存的拓扑，或监控正在运行的拓扑。</translation>
     </message>
     <message>
-        <source>Apply changes (%1)</source>
-        <translation>应用更改 (%1)</translation>
-    </message>
-    <message>
         <source>The engine has ended. Waiting for it to run again…</source>
         <translation>引擎已结束。正在等待它再次运行…</translation>
+    </message>
+    <message>
+        <source>Activate the edits (%1)</source>
+        <translation>使修改生效 (%1)</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::Manual</name>
+    <message>
+        <source>Manual</source>
+        <translation>手册</translation>
+    </message>
+    <message>
+        <source>Back</source>
+        <translation>后退</translation>
+    </message>
+    <message>
+        <source>Contents</source>
+        <translation>目录</translation>
     </message>
 </context>
 <context>
@@ -7925,6 +8235,18 @@
         <source>change the type of %1</source>
         <translation>更改 %1 的类型</translation>
     </message>
+    <message>
+        <source>Hash</source>
+        <translation>哈希</translation>
+    </message>
+    <message>
+        <source>Activate the edits</source>
+        <translation>使修改生效</translation>
+    </message>
+    <message>
+        <source>Start</source>
+        <translation>启动</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::MoveChecklist</name>
@@ -8016,10 +8338,6 @@
         <translation>日志</translation>
     </message>
     <message>
-        <source>Propagations</source>
-        <translation>传播</translation>
-    </message>
-    <message>
         <source>Events</source>
         <translation>事件</translation>
     </message>
@@ -8082,6 +8400,10 @@
     <message>
         <source>Compare</source>
         <translation>比对</translation>
+    </message>
+    <message>
+        <source>Wires</source>
+        <translation>连线</translation>
     </message>
 </context>
 <context>
@@ -8193,10 +8515,6 @@
         <translation>已关闭</translation>
     </message>
     <message>
-        <source>Propagations</source>
-        <translation>传播</translation>
-    </message>
-    <message>
         <source>On</source>
         <translation>开</translation>
     </message>
@@ -8245,8 +8563,12 @@
         <translation>停用</translation>
     </message>
     <message>
-        <source>Wire two nodes on the canvas to make a propagation.</source>
-        <translation>在画布上连接两个节点即可创建传播。</translation>
+        <source>Wires</source>
+        <translation>连线</translation>
+    </message>
+    <message>
+        <source>Drag from the dot on a node to another node to make a wire.</source>
+        <translation>从节点上的圆点拖到另一个节点即可创建连线。</translation>
     </message>
 </context>
 <context>
@@ -8318,6 +8640,79 @@
     <message>
         <source>This queue holds nothing.</source>
         <translation>此队列为空。</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::RehearsalStrip</name>
+    <message>
+        <source>Differences…</source>
+        <translation>差异…</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::RehearsalView</name>
+    <message>
+        <source>Rehearsal</source>
+        <translation>预演</translation>
+    </message>
+    <message>
+        <source>Differences</source>
+        <translation>差异</translation>
+    </message>
+    <message>
+        <source>Route</source>
+        <translation>路径</translation>
+    </message>
+    <message>
+        <source>Table</source>
+        <translation>表</translation>
+    </message>
+    <message>
+        <source>Difference from what runs</source>
+        <translation>与正在运行的规则的差异</translation>
+    </message>
+    <message>
+        <source>Added</source>
+        <translation>增加</translation>
+    </message>
+    <message>
+        <source>Removed</source>
+        <translation>移除</translation>
+    </message>
+    <message>
+        <source>Rewritten</source>
+        <translation>改写</translation>
+    </message>
+    <message>
+        <source>No table&apos;s rules differ from those that run.</source>
+        <translation>没有任何表的规则与正在运行的不同。</translation>
+    </message>
+    <message>
+        <source>What the edits would do</source>
+        <translation>这些修改的效果</translation>
+    </message>
+    <message>
+        <source>Nothing has changed yet. Once the edits are active, the target offers to copy or rewrite these rows.</source>
+        <translation>目前尚无任何改动。修改生效后，目标会提示拷贝或改写这些行。</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::Rehearser</name>
+    <message>
+        <source>Rehearsing…</source>
+        <translation>正在预演…</translation>
+    </message>
+    <message>
+        <source>Rehearsal for %1: %2</source>
+        <translation>%1 的预演：%2</translation>
+    </message>
+    <message>
+        <source>Further routes with edited rules: %1.</source>
+        <translation>规则被修改的其他路径：%1。</translation>
     </message>
 </context>
 <context>
@@ -8509,6 +8904,33 @@
         <source>Messages still waiting for elements that you have removed or moved: %1.</source>
         <translation>仍在等待已被移除或移动的元素的消息：%1 条。</translation>
     </message>
+    <message>
+        <source>In the background</source>
+        <translation>后台运行</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::SearchBox</name>
+    <message>
+        <source>A name, a file or a state</source>
+        <translation>名称、文件或状态</translation>
+    </message>
+    <message>
+        <source>Found</source>
+        <translation>查找结果</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>State</source>
+        <translation>状态</translation>
+    </message>
+    <message>
+        <source>Nothing matches.</source>
+        <translation>没有匹配项。</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::SendForm</name>
@@ -8610,6 +9032,45 @@
     </message>
 </context>
 <context>
+    <name>redoweave::ui::StatusLine</name>
+    <message>
+        <source>Show it</source>
+        <translation>定位</translation>
+    </message>
+    <message>
+        <source>Split it</source>
+        <translation>拆分它</translation>
+    </message>
+    <message>
+        <source>Replication is not running.</source>
+        <translation>复制未在运行。</translation>
+    </message>
+    <message>
+        <source>Every target is keeping up.</source>
+        <translation>所有目标都没有落后。</translation>
+    </message>
+    <message>
+        <source>%1 has failed, and is %2 behind. %3</source>
+        <translation>%1 已失败，落后 %2。%3</translation>
+    </message>
+    <message>
+        <source>%1 is %2 behind. %3</source>
+        <translation>%1 落后 %2。%3</translation>
+    </message>
+    <message>
+        <source>%1 has failed. %2</source>
+        <translation>%1 已失败。%2</translation>
+    </message>
+    <message>
+        <source>%1 needs attention. %2</source>
+        <translation>%1 需要处理。%2</translation>
+    </message>
+    <message>
+        <source>%1 stands still. %2</source>
+        <translation>%1 已停滞。%2</translation>
+    </message>
+</context>
+<context>
     <name>redoweave::ui::TableView</name>
     <message>
         <source>Nothing matches.</source>
@@ -8629,6 +9090,18 @@
     <message>
         <source>Live</source>
         <translation>实时</translation>
+    </message>
+    <message>
+        <source>Range</source>
+        <translation>范围</translation>
+    </message>
+    <message>
+        <source>45m, or 9:00 - 9:30</source>
+        <translation>45m 或 9:00 - 9:30</translation>
+    </message>
+    <message>
+        <source>Type a length such as 45m, or two times such as 9:00 - 9:30 or 01-31 22:00 - 23:00, and press Enter. Or drag across a chart.</source>
+        <translation>输入时长（如 45m）或起止时间（如 9:00 - 9:30、01-31 22:00 - 23:00），然后按回车。也可以在图表上拖选。</translation>
     </message>
 </context>
 <context>
@@ -8756,8 +9229,8 @@
         <translation>最近使用</translation>
     </message>
     <message>
-        <source>Start from a template</source>
-        <translation>从模板开始</translation>
+        <source>Start from a template, or drop a database file here</source>
+        <translation>从模板开始，或把数据库文件拖到这里</translation>
     </message>
 </context>
 <context>

@@ -18,6 +18,9 @@ target_link_libraries(redoweave_ui PUBLIC redoweave_engine Qt6::Widgets Qt6::DBu
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB files CONFIGURE_DEPENDS ${resources}/icons/*.svg ${resources}/*.qss)
 qt_add_resources(redoweave_ui looks PREFIX / BASE ${resources} FILES ${files})
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/*.png)
+qt_add_resources(redoweave_ui manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}
+                 FILES ${pages} ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md)
 set(backends ${PROJECT_SOURCE_DIR}/engine/backends)
 file(GLOB icons CONFIGURE_DEPENDS ${backends}/*/*.svg)
 foreach(icon ${icons})

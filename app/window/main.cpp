@@ -1,6 +1,7 @@
 #include "app/demo/Demo.h"
 #include "engine/platform/Signals.h"
 #include "engine/platform/TemporaryFolder.h"
+#include "ui/session/BackgroundEngine.h"
 #include "ui/theme/Wording.h"
 #include "ui/window/MainWindow.h"
 
@@ -11,6 +12,7 @@
 #include <QSocketNotifier>
 
 #include <cstdio>
+#include <span>
 
 using namespace redoweave;
 using ui::Text;
@@ -54,6 +56,15 @@ int refuse(const QString& why) {
     return wrongUsage;
 }
 
+int runInBackground(const QString& file, bool acceptsDeploy) {
+    try {
+        const ui::BackgroundEngine engine(std::filesystem::absolute(file.toStdString()), acceptsDeploy);
+        return QCoreApplication::exec();
+    } catch (const std::exception& exception) {
+        return refuse(ui::noticeText(noticeOf(exception)));
+    }
+}
+
 void declareOptions(QCommandLineParser& parser) {
     parser.setApplicationDescription(Text::tr("Designs, runs and monitors replication between databases.") + "\n" +
                                      Text::tr("Example: %1").arg("redoweave shop.toml --start"));
@@ -62,6 +73,8 @@ void declareOptions(QCommandLineParser& parser) {
     parser.addPositionalArgument("FILE", Text::tr("The topology to open."), "[FILE]");
     parser.addOptions({{"start", Text::tr("Starts replicating FILE at once.")},
                        {"demo", Text::tr("Runs the demo.")},
+                       {"background", Text::tr("Replicates FILE as it last ran, with no window.")},
+                       {"accept-deploy", Text::tr("With --background, lets operators deploy to this site.")},
                        {"lang", Text::tr("The language: en or zh_CN."), "LANGUAGE"}});
 }
 
@@ -70,7 +83,9 @@ void declareOptions(QCommandLineParser& parser) {
 int main(int argc, char** argv) {
     const Descriptor endSignals = divertEndSignals();
     const std::unique_ptr<QCoreApplication> application =
-        hasDisplay() ? std::make_unique<QApplication>(argc, argv) : std::make_unique<QCoreApplication>(argc, argv);
+        hasDisplay() && !contains(std::span(argv, static_cast<std::size_t>(argc)), std::string_view("--background"))
+            ? std::make_unique<QApplication>(argc, argv)
+            : std::make_unique<QCoreApplication>(argc, argv);
     QCoreApplication::setOrganizationName("redoweave");
     QCoreApplication::setApplicationName("redoweave");
     QGuiApplication::setDesktopFileName("redoweave");
@@ -98,12 +113,15 @@ int main(int argc, char** argv) {
     if (parser.isSet("start") && files.isEmpty() && !parser.isSet("demo")) {
         return refuse(Text::tr("--start needs a topology file."));
     }
+    QSocketNotifier ending(endSignals.get(), QSocketNotifier::Read);
+    QObject::connect(&ending, &QSocketNotifier::activated, [] { QCoreApplication::exit(0); });
+    if (parser.isSet("background")) {
+        return files.isEmpty() ? refuse(Text::tr("--background needs a topology file."))
+                               : runInBackground(files.constFirst(), parser.isSet("accept-deploy"));
+    }
     if (!hasDisplay()) {
         return refuse(Text::tr("There is no display to open the window on. redoweave-cli works without one."));
     }
-
-    QSocketNotifier ending(endSignals.get(), QSocketNotifier::Read);
-    QObject::connect(&ending, &QSocketNotifier::activated, [] { QCoreApplication::exit(0); });
 
     ui::applyScheme(QSettings().value(ui::darkThemeSetting).toBool() ? ui::Scheme::Dark : ui::Scheme::Light);
     ui::Workspace workspace;

@@ -49,6 +49,13 @@ struct Backlog {
     void fields(auto& field) { field("messages", messages)("bytes", bytes)("lag", lagSeconds); }
 };
 
+/// What has yet to reach a point from its origins, end to end. It is not sent: addDeliveries() works it out.
+struct Delivery {
+    Backlog backlog;
+    State state = State::Running; ///< That of `holder`.
+    std::string holder;           ///< The element on the way whose state is the most pressing. Empty if all run.
+};
+
 /// Messages and bytes per second.
 struct Rate {
     double messages = 0;
@@ -122,6 +129,7 @@ struct PropagationStatus {
     std::optional<ScheduleWindow> window; ///< As in ScheduleStatus. Also absent if it is always open.
     bool split = false;
     std::optional<Pace> pace;
+    Delivery delivery; ///< To the node at its end, and into that node's database.
 
     void fields(auto& field) {
         field("condition", condition)("enabled", enabled)("backlog", backlog)("messages", messages)("window", window);
@@ -138,10 +146,12 @@ struct OriginStatus {
     std::vector<Notice> alerts;             ///< For those two lists, and for tables whose rows a rule withholds.
     std::uint64_t errors = 0;               ///< Those in the apply's error queue that are this origin's.
     bool differs = false;                   ///< The apply's verification has a fault that may be in this origin's rows.
+    Backlog backlog;                        ///< Its share of the apply's.
+    Delivery delivery;
 
     void fields(auto& field) {
         field("condition", condition)("scn", scn)("staleness", stalenessSeconds)("lacking", lacking)("excess", excess);
-        field("alerts", alerts)("errors", errors)("differs", differs);
+        field("alerts", alerts)("errors", errors)("differs", differs)("backlog", backlog);
     }
 };
 
@@ -156,6 +166,8 @@ struct ApplyStatus {
     std::uint64_t conflicts = 0; ///< Resolved conflicts that are on record.
     std::optional<Pace> pace;
     std::optional<Verification> verification; ///< Absent where it is switched off, or no capture leads to the apply.
+    std::optional<std::uint64_t> messagesAtStart; ///< Absent until the target has been read. It is not sent.
+    Delivery delivery;
 
     void fields(auto& field) {
         field("condition", condition)("enabled", enabled)("backlog", backlog)("messages", messages)("errors", errors);

@@ -21,10 +21,6 @@ constexpr std::size_t idleTurnsPerStep = 32;
 /// After this long a step leaves the other streams to the next, so that commands and status do not wait for them all.
 constexpr Duration longestStep = std::chrono::milliseconds(500);
 
-bool worse(const Condition& left, const Condition& right) {
-    return std::pair(left.state, left.notice.has_value()) > std::pair(right.state, right.notice.has_value());
-}
-
 /// Whether another origin's changes may fix the error. If that origin shares rows with this one, any row may be late. A
 /// user's message may also come before the copy that makes its table.
 bool mayBeLate(const ErrorEntry& entry, bool sharesRows) {
@@ -155,6 +151,9 @@ void Apply::open() {
         m_openedAt = m_lastWork = Steady::now();
         m_state = m_target->applyState();
         m_stateKnown = true;
+        if (const std::scoped_lock lock(m_viewMutex); !m_view.messagesAtStart) {
+            m_view.messagesAtStart = m_view.messages = messagesApplied();
+        }
         m_behind.reset();
         m_history.follow(m_state, false);
         for (StreamApplier& applier : m_appliers) {
@@ -319,83 +318,6 @@ QueuedTransaction Apply::queued(const ErrorEntry& entry) {
     return {target(), m_state, applierOf(entry.stream)->executor(), entry.number};
 }
 
-Condition Apply::publish(bool all) {
-    std::vector<std::size_t> visited = std::exchange(m_visited, {});
-    bool moved = all || m_view.streams.empty();
-    if (moved) {
-        visited.resize(m_appliers.size());
-        std::iota(visited.begin(), visited.end(), 0);
-    }
-    for (const std::size_t index : visited) {
-        m_appliers[index].review(m_state);
-    }
-    std::unique_lock lock(m_viewMutex);
-    m_view.streams.resize(m_appliers.size());
-    for (const std::size_t index : visited) {
-        const StreamApplier& applier = m_appliers[index];
-        const StreamView& old = m_view.streams[index];
-        moved = moved || old.copy || applier.copy() || old.origin.scn != applier.originStatus().scn;
-        m_view.streams[index] = {applier.streamStatus(), applier.originStatus(), applier.currentAsOf(),
-                                 applier.passedInChunk(), applier.copy()};
-    }
-    if (moved) {
-        m_view.messages = 0;
-        for (const Progress& progress : m_state.progress) {
-            m_view.messages += concerns(progress.stream) ? progress.messages : 0;
-        }
-    }
-    m_view.conflicts = m_state.conflicts;
-    m_view.awaitsRetry = !m_advanced.empty();
-    m_view.awaitsEnqueue = m_obstacle && !m_plan.client;
-    lock.unlock();
-
-    Condition worst = m_obstacle.value_or(Condition{State::Running});
-    bool awaitsCopy = false;
-    for (StreamApplier& applier : m_appliers) {
-        if (worse(applier.condition(), worst)) {
-            worst = applier.condition();
-        }
-        if (applier.executor().origin().cyclic) {
-            const StreamStatus shown = streamStatus(applier.source().capture);
-            awaitsCopy = awaitsCopy || shown.awaitsCopy || shown.stream == 0;
-        }
-    }
-    for (OriginLane* lane : m_context.ownLanes) {
-        lane->keepArchiveFor(name(), awaitsCopy);
-    }
-    return worst;
-}
-
-/// Requires m_viewMutex. An origin's figures are its capture's, if it has one. Its messages can only worsen its state.
-std::map<std::string, OriginStatus> Apply::originsInView() const {
-    std::map<std::string, OriginStatus> origins;
-    const Time time = now();
-    for (std::size_t i = 0; i < m_view.streams.size(); ++i) {
-        if (const StreamInfo& source = m_appliers[i].source(); !source.messages) {
-            const StreamView& view = m_view.streams[i];
-            const auto [origin, first] = origins.try_emplace(source.origin);
-            OriginStatus& shown = origin->second;
-            if (first || worse(view.origin.condition, shown.condition)) {
-                const auto staleness =
-                    view.currentAsOf ? std::optional(std::max(0.0, seconds(time - *view.currentAsOf))) : std::nullopt;
-                shown = {view.origin.condition, view.origin.scn, staleness,
-                         view.origin.lacking,   shown.excess,    shown.alerts};
-            }
-            appendAll(shown.excess, view.origin.excess);
-            appendAll(shown.alerts, view.origin.alerts);
-        }
-    }
-    for (std::size_t i = 0; i < m_view.streams.size(); ++i) {
-        if (const StreamView& view = m_view.streams[i];
-            m_appliers[i].source().messages && (view.stream.scn > 0 || view.stream.stuck)) {
-            const OriginStatus own{view.origin.condition, view.stream.scn};
-            Condition& shown = origins.try_emplace(m_appliers[i].source().origin, own).first->second.condition;
-            shown = worse(own.condition, shown) ? own.condition : shown;
-        }
-    }
-    return origins;
-}
-
 std::optional<std::size_t> Apply::indexOf(const StreamInfo& stream) const {
     if (const auto known = m_indexes.find(stream.capture); known != m_indexes.end()) {
         return known->second;
@@ -407,62 +329,6 @@ std::optional<std::size_t> Apply::indexOf(const StreamInfo& stream) const {
 StreamApplier* Apply::applierOf(const StreamInfo& stream) {
     const std::optional<std::size_t> index = indexOf(stream);
     return index ? &m_appliers[*index] : nullptr;
-}
-
-std::vector<QueuedError> Apply::errorsIn(const ApplyState& state) const {
-    std::vector<QueuedError> errors;
-    for (const ErrorEntry& entry : state.errors) {
-        if (concerns(entry.stream)) {
-            errors.push_back(queuedErrorOf(name(), entry));
-        }
-    }
-    return errors;
-}
-
-void Apply::publishErrors() {
-    std::vector<QueuedError> errors = errorsIn(m_state);
-    const std::scoped_lock lock(m_viewMutex);
-    m_errors = std::move(errors);
-    m_errorsPublished = true;
-}
-
-ApplyStatus Apply::status() const {
-    ApplyStatus status{condition(), enabled(), statusOf(name(), m_lanes, now()).backlog};
-    const State state = status.condition.state;
-    const bool working =
-        state == State::Running || state == State::Waiting || state == State::Copying || someOriginStuck();
-    const std::scoped_lock lock(m_viewMutex);
-    for (const StreamView& view : m_view.streams) {
-        status.backlog.messages -= std::min(status.backlog.messages, view.passed);
-        if (view.copy && started() && enabled() && (!status.copy || view.copy->messages > status.copy->messages)) {
-            status.copy = view.copy;
-        }
-    }
-    status.messages = m_view.messages;
-    status.pace = m_meter.pace();
-    status.errors = m_errors.size();
-    status.conflicts = m_view.conflicts;
-    status.origins = originsInView();
-    for (auto& [origin, shown] : status.origins) {
-        shown.condition = working ? shown.condition : status.condition;
-    }
-    for (const QueuedError& error : m_errors) {
-        if (const auto origin = status.origins.find(error.origin); origin != status.origins.end()) {
-            ++origin->second.errors;
-        }
-    }
-    return status;
-}
-
-/// Reports no position while an error awaits its automatic retry, or applied messages have yet to be enqueued.
-StreamStatus Apply::streamStatus(const std::string& capture) const {
-    const std::scoped_lock lock(m_viewMutex);
-    const auto index = m_indexes.find(capture);
-    if (index == m_indexes.end() || m_view.streams.empty() || m_view.awaitsEnqueue) {
-        return {};
-    }
-    const StreamStatus& status = m_view.streams[index->second].stream;
-    return status.stuck && m_view.awaitsRetry ? StreamStatus() : status;
 }
 
 /// The tickets of each run begin at random, since a heartbeat may still answer one of the run before.
@@ -477,28 +343,6 @@ std::uint64_t Apply::askOriginsToLook() {
 bool Apply::isAnswered(std::uint64_t ticket, const Heartbeat& heartbeat) const {
     const auto answer = heartbeat.looks.find(name());
     return answer != heartbeat.looks.end() && answer->second >= ticket && answer->second <= m_look;
-}
-
-bool Apply::someOriginStuck() const {
-    const Condition own = condition();
-    const std::scoped_lock lock(m_viewMutex);
-    return own.state == State::Failed && std::ranges::any_of(m_view.streams, [&](const StreamView& view) {
-               const std::optional<Notice>& notice = view.origin.condition.notice;
-               return notice && notice->code == own.notice->code;
-           });
-}
-
-std::vector<QueuedError> Apply::errors() const {
-    // If the target cannot be read, the apply's own condition says so.
-    if (started() && !m_errorsPublished && !condition().notice) {
-        try {
-            return errorsIn(storedState());
-        } catch (const Error&) {
-            return {};
-        }
-    }
-    const std::scoped_lock lock(m_viewMutex);
-    return m_errors;
 }
 
 } // namespace redoweave

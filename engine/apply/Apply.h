@@ -89,6 +89,7 @@ private:
     struct View {
         std::vector<StreamView> streams; ///< In the order of m_appliers. Empty until the first publish().
         std::uint64_t messages = 0;
+        std::optional<std::uint64_t> messagesAtStart;
         std::uint64_t conflicts = 0;
         bool awaitsRetry = false;   ///< Errors are about to be retried.
         bool awaitsEnqueue = false; ///< Messages that were applied have yet to be enqueued.
@@ -111,6 +112,7 @@ private:
     /// Updates m_view for the streams that have had a turn, or for all. Returns the worst of all their conditions.
     Condition publish(bool all);
     [[nodiscard]] std::map<std::string, OriginStatus> originsInView() const;
+    [[nodiscard]] std::uint64_t messagesApplied() const;
     void publishErrors();
     [[nodiscard]] std::vector<QueuedError> errorsIn(const ApplyState& state) const;
     [[nodiscard]] bool hasConflicts() const;

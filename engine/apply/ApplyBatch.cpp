@@ -316,6 +316,11 @@ void ApplyBatch::takeCopy(const Chunk& chunk) {
         if (const std::optional<Conflict> conflict = dispatcher.dispatch(*m_target, *lcr, execute)) {
             queueAsError(*lcr, *transaction, *conflict, true);
         } else {
+            const auto* row = std::get_if<RowChange>(lcr);
+            const auto* made = std::get_if<SchemaChange>(lcr);
+            m_outcome.copiedRows += row != nullptr && row->operation == Operation::Insert ? messagesIn(*lcr) : 0;
+            m_outcome.copiedTables +=
+                made != nullptr && made->after && made->after->type == ObjectType::Table ? 1U : 0U;
             m_progress.messages += messagesIn(*lcr);
         }
         if (m_abandoned || isVoid()) {
@@ -326,6 +331,8 @@ void ApplyBatch::takeCopy(const Chunk& chunk) {
     endErrorEntry();
     m_outcome.copy = {header.copy->table, (m_outcome.copy ? m_outcome.copy->messages : 0) + header.messages,
                       header.copy->permille / 1000.0};
+    m_outcome.beginsCopy = m_outcome.beginsCopy || header.start.part == 0;
+    m_outcome.endsCopy = header.last;
     m_position = header.end();
     m_progress.position = header.last || !m_refills ? m_position : m_progress.position;
     if (header.last) {

@@ -30,6 +30,10 @@ public:
         std::optional<Notice> trouble;    ///< Why the apply's rules or the target could not take what comes next.
         std::optional<Notice> awaited;    ///< The batch was rolled back, since it must wait for a capture of this node.
         std::vector<Notice> remarks;
+        bool beginsCopy = false;
+        bool endsCopy = false;
+        std::uint64_t copiedRows = 0;
+        std::uint64_t copiedTables = 0;
     };
 
     /// Applies one batch. `index` is the stream's in `state.progress`, and `state` is updated only after the commit.

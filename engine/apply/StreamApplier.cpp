@@ -251,6 +251,7 @@ bool StreamApplier::askToRenumber(Progress& stored) {
 }
 
 bool StreamApplier::applyBatch(ApplyState& state, std::size_t index) {
+    const Steady::time_point began = Steady::now();
     ApplyBatch::Outcome outcome = ApplyBatch::run(
         {m_context.target, m_lane, m_executor, m_context.checkInterrupt,
          [&](const TransactionHeader& copy) { return coveredBy(copy, state); }, m_context.ownLanes.empty()},
@@ -270,6 +271,18 @@ bool StreamApplier::applyBatch(ApplyState& state, std::size_t index) {
     if (outcome.copy) {
         outcome.copy->messages += m_copy ? m_copy->messages : 0;
         m_copy = outcome.copy;
+    }
+    m_tally = outcome.beginsCopy ? CopyTally{began} : m_tally;
+    if (m_tally) {
+        m_tally->rows += outcome.copiedRows;
+        m_tally->tables += outcome.copiedTables;
+    }
+    if (const std::optional<CopyTally> tally = outcome.endsCopy ? std::exchange(m_tally, std::nullopt) : std::nullopt) {
+        m_context.remark(notices::copyEnded(
+            source().origin, tally->tables, tally->rows,
+            fmt::format("{:.1f}", std::chrono::duration<double>(Steady::now() - tally->began).count())));
+    } else if (outcome.endsCopy) {
+        m_context.remark(notices::resumedCopyEnded(source().origin));
     }
     return outcome.advanced || outcome.otherHistory;
 }

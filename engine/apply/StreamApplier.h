@@ -111,6 +111,13 @@ private:
     std::optional<Time> m_currentAsOf; ///< By the origin's clock.
     Duration m_skew{0};
     std::optional<CopyProgress> m_copy;
+    /// What has been written of a copy that began in this run.
+    struct CopyTally {
+        Steady::time_point began;
+        std::uint64_t rows = 0;
+        std::uint64_t tables = 0;
+    };
+    std::optional<CopyTally> m_tally;
     std::uint64_t m_passed = 0;
     std::optional<Scn> m_passedAt;
 };

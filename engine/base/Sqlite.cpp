@@ -137,6 +137,31 @@ Value valueOf(sqlite3_value* value) {
     }
 }
 
+void setResult(sqlite3_context* context, const Value& value, bool copies) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): SQLite's own constant
+    const sqlite3_destructor_type keeping = copies ? SQLITE_TRANSIENT : SQLITE_STATIC;
+    const char* bytes = value.bytes.empty() ? "" : value.bytes.data();
+    switch (value.type) {
+    case ValueType::Integer:
+        sqlite3_result_int64(context, value.integer);
+        break;
+    case ValueType::Real:
+        sqlite3_result_double(context, value.real);
+        break;
+    case ValueType::Text:
+        sqlite3_result_text64(context, bytes, value.bytes.size(), keeping, SQLITE_UTF8);
+        break;
+    case ValueType::Text16:
+        sqlite3_result_text64(context, bytes, value.bytes.size(), keeping, SQLITE_UTF16LE);
+        break;
+    case ValueType::Blob:
+        sqlite3_result_blob64(context, bytes, value.bytes.size(), keeping);
+        break;
+    default:
+        sqlite3_result_null(context);
+    }
+}
+
 Statement::Statement(sqlite3* database, std::string_view text) : m_handle(nullptr, sqlite3_finalize) {
     sqlite3_stmt* handle = nullptr;
     const auto prepare = [&] {
@@ -241,10 +266,10 @@ Database::Database(const std::filesystem::path& file, Open mode) : m_handle(null
     const std::filesystem::path real = std::filesystem::weakly_canonical(std::filesystem::absolute(file), ignored);
     std::string uri = uriOf(real.empty() ? std::filesystem::absolute(file) : real);
     int flags = mode == Open::Create ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READWRITE;
-    if (mode == Open::Peek) {
+    if (mode == Open::Peek || mode == Open::Scan) {
         flags = SQLITE_OPEN_READONLY;
         const auto has = [&](const char* suffix) { return std::filesystem::exists(real.string() + suffix, ignored); };
-        uri += has("-wal") || has("-journal") ? "" : "?immutable=1";
+        uri += has("-wal") || (mode == Open::Peek && has("-journal")) ? "" : "?immutable=1";
     }
     open(uri, flags | SQLITE_OPEN_URI, file.string());
     setBusyTimeout(std::chrono::seconds(5));

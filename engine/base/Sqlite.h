@@ -11,6 +11,7 @@
 #include <vector>
 
 struct sqlite3;
+struct sqlite3_context;
 struct sqlite3_stmt;
 struct sqlite3_value;
 
@@ -35,6 +36,8 @@ void addNames(std::vector<std::string>& names, const std::vector<std::string>& m
 
 /// Reads an argument of an SQL function.
 Value valueOf(sqlite3_value* value);
+/// Gives a function's or a virtual table's result. Unless it `copies` them, the bytes must outlast their use.
+void setResult(sqlite3_context* context, const Value& value, bool copies = true);
 
 /// A prepared statement, which must not outlive its database. Stepping blocks on I/O and on other connections' locks.
 class Statement {
@@ -97,6 +100,9 @@ enum class Open {
     /// Read-only, and creates no -wal or -shm file. Only for brief reads: a database that has no -wal or journal file
     /// is opened as immutable, without any lock.
     Peek,
+    /// As Peek, for long reads: only a database with a -wal file is locked, which holds up no writer. Another may
+    /// change under the reader, who then gets rows of several states, or an error.
+    Scan,
 };
 
 /// A connection to a SQLite database. Objects whose definitions only a newer SQLite can parse are skipped: they are in

@@ -73,6 +73,12 @@ void acceptThreadInterrupts() {
     ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
 }
 
+void askToEnd(int process) {
+    if (process > 1) {
+        ::kill(process, SIGTERM);
+    }
+}
+
 void interruptThread(std::thread& thread) {
     ::pthread_kill(thread.native_handle(), cancelSignal);
 }

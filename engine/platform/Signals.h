@@ -24,6 +24,9 @@ bool stopRequested();
 /// before any thread starts, so that all inherit the signal mask.
 Descriptor divertEndSignals();
 
+/// Sends SIGTERM to another process.
+void askToEnd(int process);
+
 /// Ends the system call in which `thread` is blocked, such as a wait for a file lock, which only a signal can. The
 /// thread must have called acceptThreadInterrupts(). One that is not blocked yet misses it, so repeat the call.
 void interruptThread(std::thread& thread);

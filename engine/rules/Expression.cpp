@@ -5,6 +5,7 @@
 #include "engine/base/notices/Rules.h"
 #include "engine/model/ValueText.h"
 #include "engine/platform/Process.h"
+#include "engine/rules/KeyedHash.h"
 #include "engine/rules/RowTable.h"
 
 #include <fmt/format.h>
@@ -71,6 +72,12 @@ Evaluator::Evaluator() {
     m_database.execute("PRAGMA temp_store = MEMORY; SELECT 1 FROM json_each('[]'), json_tree('[]')");
     sqlite3_db_config(handle, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
     sqlite3_limit(handle, SQLITE_LIMIT_LENGTH, longestValue);
+    sqlite3_create_function(
+        handle, "keyed_hash", 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC, this,
+        [](sqlite3_context* call, int /*count*/, sqlite3_value** arguments) {
+            static_cast<Evaluator*>(sqlite3_user_data(call))->hash(call, arguments[0], arguments[1]);
+        },
+        nullptr, nullptr);
     sqlite3_set_authorizer(
         handle,
         [](void* self, int action, const char* first, const char* second, const char*, const char*) {
@@ -86,6 +93,19 @@ Evaluator::Evaluator() {
             return now > *deadline ? 1 : 0;
         },
         this);
+}
+
+void Evaluator::hash(sqlite3_context* call, sqlite3_value* value, sqlite3_value* key) noexcept {
+    try {
+        const std::string id(sql::valueOf(key).bytes);
+        std::shared_ptr<const HashKey>& known = m_keys[id];
+        known = known ? known : std::make_shared<HashKey>(id);
+        std::string bytes;
+        sql::setResult(call, known->hash(sql::valueOf(value), bytes));
+    } catch (const std::exception& exception) {
+        m_keyFailure = noticeOf(exception);
+        sqlite3_result_error(call, "keyed_hash", -1);
+    }
 }
 
 std::unique_ptr<RowTable> Evaluator::makeTable(const std::vector<Operand>& operands) {
@@ -212,6 +232,9 @@ void Expression::step(const Row& before, const Row& after) {
     try {
         m_statement->step();
     } catch (const Error& error) {
+        if (const std::optional<Notice> failure = std::exchange(m_evaluator.m_keyFailure, std::nullopt)) {
+            throw Error(*failure);
+        }
         if (const Operand* unknown = m_old && m_old->unknown != nullptr ? m_old->unknown : m_new->unknown) {
             throw Error(notices::valueNotLogged(m_table, unknown->name));
         }

@@ -8,6 +8,7 @@
 
 namespace redoweave {
 
+class HashKey;
 class RowTable;
 
 /// A column that an expression may use, and where its value is in the rows that it is given.
@@ -32,6 +33,10 @@ private:
     std::unique_ptr<RowTable> makeTable(const std::vector<Operand>& operands);
     int authorise(int action, const char* first, const char* second);
 
+    void hash(sqlite3_context* call, sqlite3_value* value, sqlite3_value* key) noexcept;
+
+    std::map<std::string, std::shared_ptr<const HashKey>> m_keys;
+    std::optional<Notice> m_keyFailure;
     sql::Database m_database;
     std::uint64_t m_lastTable = 0;
     bool m_guarding = false; ///< A user's text is being compiled.

@@ -13,29 +13,6 @@ struct RowVtab : sqlite3_vtab {
     RowTable* owner;
 };
 
-void setResult(sqlite3_context* context, const Value& value) {
-    const char* bytes = value.bytes.empty() ? "" : value.bytes.data();
-    switch (value.type) {
-    case ValueType::Integer:
-        sqlite3_result_int64(context, value.integer);
-        break;
-    case ValueType::Real:
-        sqlite3_result_double(context, value.real);
-        break;
-    case ValueType::Text:
-        sqlite3_result_text64(context, bytes, value.bytes.size(), SQLITE_STATIC, SQLITE_UTF8);
-        break;
-    case ValueType::Text16:
-        sqlite3_result_text64(context, bytes, value.bytes.size(), SQLITE_STATIC, SQLITE_UTF16LE);
-        break;
-    case ValueType::Blob:
-        sqlite3_result_blob64(context, bytes, value.bytes.size(), SQLITE_STATIC);
-        break;
-    default:
-        sqlite3_result_null(context);
-    }
-}
-
 } // namespace
 
 RowTable::RowTable(sql::Database& database, std::string name, std::vector<Operand> operands)
@@ -71,7 +48,7 @@ int RowTable::fetch(sqlite3_context* context, std::size_t column) {
     }
     const Value& value = (*row)[m_operands[column].slot];
     unknown = value.known() ? nullptr : &m_operands[column];
-    setResult(context, value);
+    sql::setResult(context, value, false);
     return value.known() ? SQLITE_OK : SQLITE_ERROR;
 }
 

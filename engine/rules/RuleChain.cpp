@@ -15,9 +15,9 @@ std::vector<SchemaObject> RuleChain::outcomesOf(const SchemaObject& object) {
     return std::move(m_end.objects);
 }
 
-void RuleChain::pass(const RowChange& insert, const std::function<void(const RowChange&)>& visit) {
+void RuleChain::pass(const RowChange& change, const std::function<void(const RowChange&)>& visit) {
     m_end.onRow = std::cref(visit);
-    m_start->add(insert);
+    m_start->add(change);
 }
 
 } // namespace redoweave

@@ -28,9 +28,10 @@ public:
     RuleChain(const RuleChain&) = delete;
     RuleChain& operator=(const RuleChain&) = delete;
 
+    void begin(const TransactionHeader& transaction) { m_start->begin(transaction); } ///< In place of a copy.
     std::vector<SchemaObject> outcomesOf(const SchemaObject& object);
-    /// Calls `visit` with what arrives of an insert, if anything.
-    void pass(const RowChange& insert, const std::function<void(const RowChange&)>& visit);
+    /// Calls `visit` with what arrives of a change, if anything.
+    void pass(const RowChange& change, const std::function<void(const RowChange&)>& visit);
 
 private:
     CopySink m_end;

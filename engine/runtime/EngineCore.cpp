@@ -5,6 +5,7 @@
 #include "engine/features/browse/QueueBrowser.h"
 #include "engine/features/retire/Retirement.h"
 #include "engine/platform/File.h"
+#include "engine/runtime/status/Deliveries.h"
 #include "engine/runtime/status/GroupStatus.h"
 #include "engine/runtime/status/Statuses.h"
 #include "engine/runtime/wiring/RunningTopology.h"
@@ -46,6 +47,14 @@ EngineCore::EngineCore(const Topology& first, bool startStages, const Clock& clo
 EngineCore::~EngineCore() {
     verifier.stop();
     comparisons.clear();
+    try {
+        const std::shared_lock lock(graphMutex);
+        Snapshot last{events.clock().now(), running};
+        addStatuses(graph, last);
+        addToHistory(std::move(last));
+    } catch (const std::exception&) {
+        history.record({}); // The charts lose their last second.
+    }
     graph.stopStages();
 }
 
@@ -60,6 +69,12 @@ Snapshot EngineCore::snapshot() {
     verifier.addTo(snapshot);
     snapshot.alerts = alertsOf(topology, snapshot);
     snapshot.events = events.latest();
+    // A small copy comes and goes within a second, and what a window has shown of it must stay.
+    if (running && std::ranges::any_of(snapshot.applies, [](const auto& apply) {
+            return apply.second.copy && apply.second.copy->messages > 0;
+        })) {
+        addToHistory(snapshot);
+    }
     return snapshot;
 }
 
@@ -100,6 +115,11 @@ std::set<std::string> EngineCore::adopt(const Topology& next) {
     slotManager.adopt(stored);
     verifier.adopt();
     maintenance.forgetFailures();
+    if (running) { // All that the stages do counts from here.
+        Snapshot atRest{events.clock().now(), true};
+        addStatuses(graph, atRest);
+        addToHistory(std::move(atRest));
+    }
     for (auto& [name, apply] : graph.applies) {
         if (running && changed.contains(name)) {
             apply.prepare();
@@ -162,14 +182,16 @@ void EngineCore::peekAtTargets() {
     }
 }
 
+void EngineCore::addToHistory(Snapshot snapshot) {
+    addDeliveries(topology, graph.wiring.routes, snapshot);
+    history.record(collapsed(std::move(snapshot), topology.groups));
+}
+
 void EngineCore::record() {
     const Snapshot latest = snapshot();
-    std::shared_lock lock(graphMutex);
-    const Groups groups = topology.groups;
-    lock.unlock();
-    history.record(collapsed(latest, groups));
     alertLog.follow(latest.alerts, events);
-    lock.lock();
+    const std::shared_lock lock(graphMutex);
+    addToHistory(latest);
     sampler.sample(graph, latest);
 }
 

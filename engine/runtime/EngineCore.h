@@ -57,6 +57,7 @@ private:
     std::vector<Undelivered> releaseNode(const std::string& node);
     void addMailboxes(const std::string& queue, QueueBrowser& browser);
     void peekAtTargets();
+    void addToHistory(Snapshot snapshot); ///< Requires graphMutex.
     void record();
 };
 

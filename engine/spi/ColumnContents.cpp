@@ -47,6 +47,7 @@ std::optional<std::string> ColumnContents::picture() const {
             const std::optional<Moment> moment = parseMoment(time);
             // A Z sorts after the digits that a later time may have in its place.
             return moment && pictured(*moment, candidate) == time &&
+                   std::ranges::count(time, ':') == std::ranges::count(candidate, ':') &&
                    (!time.ends_with('Z') || time.size() == times.begin()->size());
         });
     });

@@ -66,7 +66,8 @@ public:
     /// The fault of an SQL handler's syntax or parameters. Needs no database, since the tables may not exist yet.
     [[nodiscard]] virtual std::optional<Notice> faultOfHandler(const std::string& handler) const;
 
-    /// Adds the rows of the wanted tables to `sink` as inserts. Returns false if it gave up.
+    /// Adds the rows of the wanted tables to `sink` as inserts. It holds up no writer. Returns false if it gave up, or
+    /// could not go on since a file has changed under it.
     virtual bool scan(const std::string& /*location*/, const std::function<bool(const SchemaObject&)>& /*isWanted*/,
                       ChangeSink& /*sink*/, const std::function<bool()>& /*giveUp*/) const {
         return true;

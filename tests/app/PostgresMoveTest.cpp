@@ -185,7 +185,7 @@ private slots:
             "CREATE TABLE u(at DATETIME PRIMARY KEY); INSERT INTO u VALUES ('2024-01-01T10:00:00+02:00')");
         QVERIFY(rig.cli("cutover", {"new_apply", "--reverse"}).err.contains("the way back would spell otherwise"));
         application.execute(
-            "DROP TABLE u; CREATE TABLE v(id INTEGER PRIMARY KEY, loose); INSERT INTO v VALUES (1, 7), (2, 'seven')");
+            "DROP TABLE u; CREATE TABLE v(id INTEGER PRIMARY KEY, loose); INSERT INTO v VALUES (1, 7), (2, 2.5)");
         QVERIFY(rig.cli("cutover", {"new_apply", "--reverse"}).err.contains("the way back would return as TEXT"));
     }
 

@@ -5,6 +5,8 @@
 #include <map>
 #include <memory>
 
+#include <QTemporaryDir>
+
 namespace redoweave::test {
 namespace {
 
@@ -27,6 +29,8 @@ int runSuites(int argc, char** argv) {
     if (arguments.value(1) == "--role") {
         return playRole(arguments.mid(2));
     }
+    const QTemporaryDir keys;
+    qputenv("REDOWEAVE_KEYS", keys.path().toLocal8Bit());
     const QString wanted = argc > 1 && argv[1][0] != '-' ? arguments.takeAt(1) : QString();
     int ran = 0;
     int failures = 0;

@@ -5,8 +5,12 @@
 #include "tests/support/Suite.h"
 #include "tests/ui/DrawnValues.h"
 #include "tests/ui/Watch.h"
+#include "ui/canvas/Canvas.h"
+#include "ui/canvas/Scene.h"
+#include "ui/charts/TimeRange.h"
 #include "ui/widgets/TableView.h"
 
+#include <QLineEdit>
 #include <QSettings>
 
 #include <cmath>
@@ -36,6 +40,7 @@ class ChartsTest : public QObject {
 
     /// Two deletes wait at the last wire.
     static bool holdBack(Watch& desk) {
+        desk.tap("viewPropagations");
         desk.workspace.setSwitch(Watch::lastWire, false);
         eventually([&] { return !desk.workspace.switchOf(Watch::lastWire).pending; });
         desk.atShop("DELETE FROM item");
@@ -45,13 +50,13 @@ class ChartsTest : public QObject {
 private slots:
     void cleanup() { QSettings().clear(); }
 
-    void theHolderOfAQueueAndTheSlowestHopAreNamed() {
+    void theHolderOfAQueueAndTheSlowestWireAreNamed() {
         Watch desk;
         QVERIFY(holdBack(desk));
         QVERIFY(!plot(desk, 0).content().lines.back().disabled.empty());
-        QVERIFY(eventually([&] { return desk.label("slowestHop").startsWith("Slowest hop: relay_to_target, "); }));
-        QVERIFY(desk.label("slowestHop").endsWith("It is switched off."));
-        desk.tap("selectHop");
+        QVERIFY(eventually([&] { return desk.label("statusLine").startsWith("relay_to_target is "); }));
+        QVERIFY(desk.label("statusLine").endsWith("It is switched off."));
+        desk.tap("showHoldup");
         QVERIFY(desk.workspace.document().selection() == Names{Watch::lastWire});
         desk.tap("inBytes");
         QVERIFY(eventually([&] { return backlog(desk) > 2; }));
@@ -60,6 +65,70 @@ private slots:
         desk.tap("viewQueues");
         QTRY_COMPARE_WITH_TIMEOUT(desk.cells("legend", 2), "relay_to_target;relay_to_target;—", patience);
         QVERIFY(eventually([&] { return peak(desk, 0, "relay") > 0; }));
+    }
+
+    void aFailedTargetShowsOnItsWireInTheDefaultChartAndAtTheFoot() {
+        Watch desk;
+        QVERIFY(eventually([&] { return desk.label("statusLine").contains("The copy from shop has ended"); }));
+        QVERIFY(desk.label("statusLine").endsWith("Tables: 1. Rows: 2."));
+        desk.atTarget("INSERT INTO item VALUES (3, 'in the way')");
+        desk.atShop("INSERT INTO item VALUES (3, 'cog')");
+        const auto wire = [&] { return desk.canvas().mirror().badge(Watch::lastWire)->look(); };
+        QTRY_COMPARE_WITH_TIMEOUT(wire().holdup.word, "Target: failed", patience);
+        QCOMPARE(wire().detail.word, "held up");
+        desk.atShop("INSERT INTO item(name) VALUES ('d'), ('e'), ('f'), ('g'), ('h')");
+        QTRY_COMPARE_WITH_TIMEOUT(wire().headline, "5", patience);
+
+        desk.click(desk.switchOf("shop_to_relay"));
+        QVERIFY(eventually([&] { return desk.workspace.conditionOf("shop_to_relay").state == State::Disabled; }));
+        desk.atShop("DELETE FROM item WHERE id > 6");
+        QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, "target"), 7.0, patience);
+        QVERIFY(eventually([&] {
+            return peak(desk, 1, "target") > 1 &&
+                   desk.label("statusLine").startsWith("target_apply has failed, and is ");
+        }));
+        QVERIFY(desk.canvas().mirror().node("target")->look().parts.startsWith("7 waiting · lag "));
+        QCOMPARE(desk.cells("legend"), "target|7");
+    }
+
+    void aRangeIsDraggedOrTyped() {
+        Watch desk;
+        const ChartTimeline& timeline = desk.window.findChild<Charts*>()->timeline();
+        desk.type("chartsRange", "45m");
+        QVERIFY(timeline.isLive() && timeline.length() == 45 * 60);
+        Plot& chart = plot(desk, 1);
+        QTRY_COMPARE_WITH_TIMEOUT(std::lround(chart.content().span.length()), 45 * 60, patience);
+        const TimeSpan wanted{chart.crosshair().timeAt(100), chart.crosshair().timeAt(160)};
+        QTest::mousePress(&chart, Qt::LeftButton, {}, {160, 40});
+        QMouseEvent move(QEvent::MouseMove, QPoint(100, 40), QPoint(), Qt::NoButton, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&chart, &move);
+        QTest::mouseRelease(&chart, Qt::LeftButton, {}, {100, 40});
+        QVERIFY(!timeline.isLive() && timeline.span() == wanted);
+        desk.type("chartsRange", "soon");
+        QVERIFY(timeline.span() == wanted && desk.find<QLineEdit>("chartsRange").text() == "soon");
+        desk.trigger("shorter");
+        QCOMPARE(timeline.length(), 60.0);
+    }
+
+    void aTypedRangeIsTheLatestThatHasBegun() {
+        const auto at = [](const char* text) {
+            return static_cast<double>(QDateTime::fromString(text, "yyyy-MM-dd HH:mm").toSecsSinceEpoch());
+        };
+        const double now = at("2027-01-02 10:00");
+        QVERIFY(parseRange("9:00-9:30", now) == TimeSpan({at("2027-01-02 09:00"), at("2027-01-02 09:30")}));
+        QVERIFY(parseRange("23：00 – 1:00", now) == TimeSpan({at("2027-01-01 23:00"), at("2027-01-02 01:00")}));
+        QVERIFY(parseRange("12-31 to 01-05", now) == TimeSpan({at("2026-12-31 00:00"), now}));
+        QVERIFY(parseRange("2 h", now) == TimeSpan({now - 7200, now}));
+        for (const char* wrong : {"", "0s", "9:00", "25:00 - 26:00", "2027-02-01 - 2027-02-02", "9:00 - 9:00"}) {
+            QVERIFY2(!parseRange(wrong, now), wrong);
+        }
+    }
+
+    void aForecastDoesNotFlattenThePast() {
+        Plot chart;
+        chart.setContent(
+            {.span = {0, 20}, .lines = {{.points = {{0, 0}, {10, 100}}, .expected = {{10, 100}, {20, 1e6}}}}});
+        QVERIFY(drawnTop(chart) > 100 && drawnTop(chart) < 200);
     }
 
     void theCrosshairIsLinkedAndTheLegendIsolates() {
@@ -89,6 +158,7 @@ private slots:
                 history.record(snapshot);
             }
         }
+        desk.clickOn("viewPropagations");
         ChartTimeline& timeline = desk.window.findChild<Charts*>()->timeline();
         timeline.setLength(ChartTimeline::lengths.back());
         QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, Watch::lastWire), 20.0, patience);
@@ -109,6 +179,7 @@ private slots:
         QVERIFY(eventually([&] { return peak(desk, 1, Watch::lastWire) > 3; }));
         QVERIFY(desk.stop());
         Desk later;
+        later.clickOn("viewPropagations");
         later.window.open(QString::fromStdString(desk.topology().file), false);
         QTRY_COMPARE_WITH_TIMEOUT(backlog(later), 2.0, patience);
         QVERIFY(!plot(later, 0).content().lines.back().disabled.empty());
@@ -132,6 +203,7 @@ private slots:
                 history.record(snapshot);
             }
         }
+        desk.clickOn("viewPropagations");
         desk.trigger("longer");
         desk.workspace.document().select({"w3"});
         QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, "w23"), 23.0, patience);

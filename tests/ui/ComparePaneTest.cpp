@@ -3,6 +3,8 @@
 #include "tests/ui/Watch.h"
 #include "ui/widgets/TableView.h"
 
+#include <QLineEdit>
+
 using namespace redoweave;
 using namespace redoweave::test;
 using namespace redoweave::ui;
@@ -32,6 +34,22 @@ private slots:
         QVERIFY(desk.stop());
         desk.tap("startCompare");
         QVERIFY(eventually([&] { return desk.label("compareStatus") == "Differences: 0 · rows: 2 · tables: 1"; }));
+    }
+
+    void oneFindingIsRepairedAloneOrTraced() {
+        Watch desk;
+        desk.atTarget("UPDATE item SET name = 'x'");
+        desk.trigger("comparisons");
+        desk.tap("startCompare");
+        QVERIFY(eventually([&] { return desk.cells("differences", 0) == "different;different"; }));
+        desk.clickCell("differences", 1, 0);
+        desk.willAnswer("Repair");
+        desk.tap("repairOne");
+        QTRY_COMPARE_WITH_TIMEOUT(desk.cells("differences", 0), "different;different, repaired", patience);
+        QCOMPARE(desk.targetRows(), "1,'x' 2,'bolt'");
+        desk.tap("traceDifference");
+        QVERIFY(eventually([&] { return desk.cells("traceSteps").contains("target_apply"); }));
+        QCOMPARE(desk.find<QLineEdit>("traceKey").text(), "id = 1");
     }
 
     void aRepairCanBeCancelled() {

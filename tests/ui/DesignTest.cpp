@@ -187,7 +187,9 @@ private slots:
         desk.show("target_apply", "keys");
         const auto& tables = desk.find<QTreeWidget>("target_apply.tables");
         QTRY_COMPARE_WITH_TIMEOUT(tables.topLevelItemCount(), 1, patience);
-        tables.topLevelItem(0)->child(1)->setCheckState(0, Qt::Checked);
+        tables.topLevelItem(0)->setExpanded(true);
+        const QRect row = tables.visualItemRect(tables.topLevelItem(0)->child(1));
+        QTest::mouseClick(tables.viewport(), Qt::LeftButton, {}, {tables.columnWidth(0) + 30, row.center().y()});
         desk.trigger("save");
 
         const Topology saved = readTopology(desk.topology().file).topology;

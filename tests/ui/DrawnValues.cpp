@@ -17,4 +17,8 @@ std::vector<double> drawnValues(const ui::Plot& plot, const QString& name) {
     return values;
 }
 
+double drawnTop(const ui::Plot& plot) {
+    return plot.findChild<QCustomPlot*>()->yAxis->range().upper;
+}
+
 } // namespace redoweave::test

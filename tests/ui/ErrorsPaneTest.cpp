@@ -72,12 +72,12 @@ private slots:
         QTest::addColumn<QString>("button");
         QTest::addColumn<QString>("kept");
         QTest::addColumn<QString>("record");
-        QTest::newRow("theirs") << "Take theirs"
+        QTest::newRow("theirs") << "Take the source's"
                                 << "'theirs'"
-                                << "|item|id = 1|theirs|name = '<b>ours</b>'";
-        QTest::newRow("ours") << "Keep ours"
+                                << "|item|id = 1|source|name = '<b>ours</b>'";
+        QTest::newRow("ours") << "Keep the target's"
                               << "'<b>ours</b>'"
-                              << "|item|id = 1|ours|name = 'theirs'";
+                              << "|item|id = 1|target|name = 'theirs'";
     }
 
     void eitherSideCanWinAndTheLoserIsOnRecord() {
@@ -133,13 +133,13 @@ private slots:
         Watch desk;
         QVERIFY(causeConflict(desk));
         QVERIFY(running || desk.stop());
-        chooseHandler(desk, "Always keep ours in item");
+        chooseHandler(desk, "Always keep the target's in item");
         QVERIFY(desk.label("errorMessage").contains("in the draft"));
         desk.trigger("undo");
         QVERIFY(desk.topology().applies.front().conflicts.empty());
         QCOMPARE(desk.label("errorMessage"), "");
 
-        chooseHandler(desk, "Always take theirs in item");
+        chooseHandler(desk, "Always take the source's in item");
         QVERIFY((desk.topology().applies.front().conflicts == std::vector{ConflictHandler{"item"}}));
         desk.press(running ? "Apply and retry" : "Save and retry");
         QVERIFY(desk.caughtUp());

@@ -113,12 +113,12 @@ private slots:
         QVERIFY(alarms.update({}, snapshot).empty());
     }
 
-    void theSlowestHopIsNamedWithItsCause() {
+    void theWorstHoldupIsNamedWithItsCause() {
         const Topology topology{.propagations = {{"wire", "a", "b"}}};
         RecentHistory history;
         const auto verdict = [&](const Snapshot& snapshot) {
             history.record(snapshot);
-            const std::optional<SlowHop> hop = slowestHop(topology, snapshot, history);
+            const std::optional<Holdup> hop = worstHoldup(topology, snapshot, history);
             return hop ? toQt(hop->element) + ": " + hop->cause : QString();
         };
         QCOMPARE(verdict(at(100, 5)), "");
@@ -137,11 +137,13 @@ private slots:
         QCOMPARE(verdict(snapshot), "wire: Queue b is full, and apply holds it.");
         snapshot.applies["apply"].backlog.lagSeconds = 7;
         QCOMPARE(verdict(snapshot), "apply: It is busy with a copy.");
-        snapshot = at(110, 0);
-        snapshot.applies["apply"].condition.state = State::Failed;
-        QCOMPARE(verdict(snapshot), "apply: Failed");
+        snapshot = at(110, 500, false);
+        snapshot.applies["apply"].errors = 2;
+        QCOMPARE(verdict(snapshot), "apply: Transactions in its error queue: 2.");
         snapshot.captures["capture"].condition.state = State::Disabled;
         QCOMPARE(verdict(snapshot), "capture: It is switched off.");
+        snapshot.applies["apply"].condition.state = State::Failed;
+        QCOMPARE(verdict(snapshot), "apply: Failed");
     }
 };
 

@@ -1,12 +1,17 @@
+#include "engine/platform/File.h"
+#include "engine/rules/KeyedHash.h"
 #include "engine/topology/file/TopologyFile.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Desk.h"
 #include "ui/canvas/Canvas.h"
 #include "ui/document/MappingEdits.h"
 #include "ui/widgets/TableView.h"
+#include "ui/window/Welcome.h"
 
 #include <QDialog>
+#include <QDropEvent>
 #include <QLineEdit>
+#include <QMimeData>
 
 using namespace redoweave;
 using namespace redoweave::test;
@@ -83,6 +88,94 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(
             queryRows(desk.folder / "target.db", "SELECT country, *, (SELECT count(*) FROM item) FROM buyer"),
             QStringList{"'BR',1,'BR','****4444',2"}, patience);
+    }
+
+    /// From the start page, with a file that is not yet in WAL mode.
+    void threeTablesOneCountryAndAHashTakeTwelveGestures() {
+        Desk desk;
+        runSql(desk.folder / "shop.db",
+               R"(PRAGMA journal_mode = DELETE; CREATE TABLE buyer(id INTEGER PRIMARY KEY, land TEXT, mail TEXT UNIQUE);
+            CREATE TABLE sale(id INTEGER PRIMARY KEY, mail TEXT REFERENCES buyer(MAIL)); CREATE TABLE staff(id INTEGER PRIMARY KEY);
+            INSERT INTO buyer VALUES (1, 'BR', 'ana@example.com'), (2, 'DE', 'uwe@example.com'); INSERT INTO sale VALUES (1, 'ana@example.com'))");
+        QMimeData file;
+        file.setUrls({QUrl::fromLocalFile(toQt(desk.folder / "shop.db"))});
+        const auto shows = [&](const char* table, const QString& text) {
+            return eventually([&] { return textOf(desk, table).contains(text); });
+        };
+        const auto tick = [&](int row, const QString& then) {
+            return click(desk, "mappedTables", row, true), shows("mappedTables", then);
+        };
+        const std::array<std::function<bool()>, 12> gestures{
+            [&] {
+                QDragEnterEvent enter({}, Qt::CopyAction, &file, Qt::LeftButton, Qt::NoModifier);
+                QDropEvent drop({}, Qt::CopyAction, &file, Qt::LeftButton, Qt::NoModifier);
+                QCoreApplication::sendEvent(desk.window.findChild<Welcome*>(), &enter);
+                QCoreApplication::sendEvent(desk.window.findChild<Welcome*>(), &drop);
+                return eventually([&] { return desk.topology().hasName("shop"); });
+            },
+            [&] { return desk.press("Allow switching to WAL"), true; },
+            [&] { return doubleClick(desk, desk.pointOf("target")), shows("mappedTables", "staff,0"); },
+            [&] { return desk.clickOn("mappingNone"), shows("mappedTables", "buyer, item, sale, staff,"); },
+            [&] { return tick(1, "item,2"); },
+            [&] { return tick(2, "sale,1"); },
+            [&] {
+                return tick(0, "buyer,2") && eventually([&] {
+                           return desk.find<QLineEdit>("mappingSubset").isEnabled() &&
+                                  textOf(desk, "rowsAfter").contains("DE");
+                       });
+            },
+            [&] { return desk.type("mappingSubset", "land = 'BR'"), shows("mappedTables", "1 of 2"); },
+            [&] { return click(desk, "mappedColumns", 2), true; },
+            [&] {
+                return desk.press("Hash"),
+                       shows("mappedColumns", "mail,TEXT,Hash") && !textOf(desk, "rowsAfter").contains('@');
+            },
+            [&] { return desk.willAnswer(toQt(desk.folder / "drawn.toml")), desk.clickOn("mappingStart"), true; },
+            [&] { return eventually([&] { return desk.workspace.monitor().isRunning(); }); }}; // The file's name.
+        for (const std::function<bool()>& gesture : gestures) {
+            QVERIFY2(gesture(), qPrintable(QString::number(&gesture - gestures.data() + 1)));
+        }
+        QTRY_COMPARE_WITH_TIMEOUT(
+            queryRows(desk.folder / "target.db",
+                      "SELECT land, length(mail), (SELECT count(*) FROM item) FROM buyer JOIN sale USING (mail)"),
+            QStringList{"'BR',32,2"}, patience);
+        const PropagationSpec& wire = desk.topology().propagations.front();
+        const std::string secret = readFile(HashKey::fileOf(hashKeysIn(desk.topology(), wire.name, wire.rules).at(0)));
+        QCOMPARE(readFile(desk.folder / "drawn.toml").find(secret.substr(0, 16)), std::string::npos);
+    }
+
+    void anEditIsRehearsedBeforeItIsActive() {
+        Desk desk;
+        desk.openChain();
+        QVERIFY(desk.start());
+        runSql(desk.folder / "shop.db", "INSERT INTO item VALUES (3, 'cog')");
+        QTRY_COMPARE_WITH_TIMEOUT(contents(desk.folder / "target.db"), contents(desk.folder / "shop.db"), patience);
+        doubleClick(desk, desk.pointOf("target"));
+        QTRY_VERIFY_WITH_TIMEOUT(
+            desk.find<QLineEdit>("mappingSubset").isEnabled() && textOf(desk, "rowsAfter").contains("cog"), patience);
+        click(desk, "mappedColumns", 1);
+        desk.press("Blank");
+        QVERIFY(eventually([&] {
+            return desk.visibleText().contains("Of the last hour's 1 changes, 1 would arrive with other values. Of the "
+                                               "rows at the target, 3 would be rewritten.");
+        }));
+        desk.clickOn("showRehearsal");
+        QCOMPARE(textOf(desk, "rehearsedTables"), "shop → target_apply,item,Column \"name\" is set to NULL.,0,0,3");
+        desk.clickOn("mappingStart");
+        QVERIFY(eventually(
+            [&] { return desk.workspace.draftChanges() == 0 && !desk.visibleText().contains("Rehearsal for"); }));
+    }
+
+    void aGroupIsShownByItsFirstMember() {
+        Desk desk;
+        desk.openText(
+            "format = 1\n[node.till]\nsqlite = '{member}.db'\nmembers = ['shop', 'other']\n[capture.c]\nnode = 'till'\n"
+            "[node.all]\nsqlite = 'all.db'\n[apply.a]\nnode = 'all'\norigin_column = 'at'\n[propagation.w]\nfrom = "
+            "'till'\nto = 'all'\n");
+        doubleClick(desk, desk.pointOf("all"));
+        QTRY_VERIFY_WITH_TIMEOUT(desk.find<QLineEdit>("mappingSubset").isEnabled(), patience);
+        desk.type("mappingSubset", "id = 2");
+        QTRY_COMPARE_WITH_TIMEOUT(textOf(desk, "mappedTables"), "item,1 of 2", patience);
     }
 
     void aWiresViewEditsThatWireAndNamesAMistake() {

@@ -53,6 +53,7 @@ class MonitorTest : public QObject {
 private slots:
     void aSwitchMakesTheChartRiseAndFall() {
         Desk desk;
+        desk.clickOn("viewPropagations");
         desk.drawChain();
         desk.willAnswer(toQt(desk.folder / "drawn.toml"));
         QVERIFY(desk.start());
@@ -131,8 +132,25 @@ private slots:
         QVERIFY(caughtUp(desk));
     }
 
+    void aMistakeInAnEditLeavesAFlowingWireAsItIs() {
+        Desk desk;
+        desk.openChain();
+        QVERIFY(desk.start());
+        desk.workspace.document().edit({}, [](Topology& draft) {
+            named(draft.propagations, lastWire)->rules.include = RuleList{{Rule{.subset = "1 +"}}};
+        });
+        desk.workspace.document().select({lastWire});
+        const auto look = [&] { return desk.canvas().mirror().badge(lastWire)->look(); };
+        QVERIFY(eventually([&] {
+            return look().mistaken && look().state == State::Running && desk.visibleText().contains("In your edits: ");
+        }));
+        QVERIFY(look().detail.word.startsWith("lag") && look().detail.tone == &Colors::muted);
+        QVERIFY(!desk.visibleText().contains("Failed"));
+    }
+
     void stateIsGuardedAgainstDiscarding() {
         Desk desk;
+        desk.clickOn("viewPropagations");
         desk.openChain();
         QVERIFY(desk.start());
         QVERIFY(flip(desk, false));
@@ -197,13 +215,13 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.monitor().phase(), EnginePhase::Stopped, patience);
     }
 
-    void closingSaysHowToKeepReplicating() {
+    void closingAsksWhetherToKeepReplicating() {
         Desk desk;
-        const std::filesystem::path file = desk.openChain();
+        desk.openChain();
         QVERIFY(desk.start());
         desk.willAnswer("Cancel");
         QVERIFY(!desk.window.close());
-        QVERIFY(desk.asked().value(0).contains("redoweave-cli run '" + toQt(file) + "'"));
+        QVERIFY(desk.asked().value(0).contains("Keep replicating"));
         desk.willAnswer("Stop replicating");
         QVERIFY(desk.window.close());
     }

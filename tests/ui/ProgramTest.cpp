@@ -1,3 +1,4 @@
+#include "engine/platform/File.h"
 #include "engine/runtime/Session.h"
 #include "tests/support/Signalling.h"
 #include "tests/support/Suite.h"
@@ -5,6 +6,7 @@
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Geometry.h"
 #include "ui/canvas/Palette.h"
+#include "ui/session/BackgroundEngine.h"
 #include "ui/theme/Wording.h"
 
 #include <QProcess>
@@ -112,6 +114,8 @@ public:
                    : -1;
     }
 
+    bool hasEnded() { return m_program.waitForFinished(patience) && m_program.exitCode() == 0; }
+
     Scratch temporary;
 
 private:
@@ -172,6 +176,27 @@ private slots:
         screen.click(onScreen(twin.switchOf("relay_to_target")));
         QTRY_COMPARE_WITH_TIMEOUT(contents(target), contents(shop), patience);
         QCOMPARE(screen.end(SIGTERM), 0);
+    }
+
+    void aClosedWindowHandsOverToAnEngineThatTheNextOneStops() {
+        Desk next;
+        const std::filesystem::path file = next.openChain();
+        const auto cleanUp = qScopeGuard([&] { BackgroundEngine::stop(file); });
+        const auto caughtUp = [&] { return contents(next.folder / "target.db") == contents(next.folder / "shop.db"); };
+        {
+            Screen screen({toQt(file), "--start"});
+            QVERIFY(screen.focus("chain.toml") && eventually(caughtUp));
+            replaceFile(file, readFile(file) + "exclude = [{ table = 'item' }]\n"); // It is never activated.
+            screen.xdotool({"key", "ctrl+q"});
+            QVERIFY(screen.focus("^Redoweave$"));
+            screen.xdotool({"key", "Return"});
+            QVERIFY(screen.hasEnded());
+        }
+        runSql(next.folder / "shop.db", "INSERT INTO item VALUES (3, 'cog')");
+        QVERIFY(eventually([&] { return caughtUp() && next.workspace.monitor().isInBackground(); }));
+        next.trigger("stop");
+        QTRY_COMPARE_WITH_TIMEOUT(next.workspace.monitor().phase(), EnginePhase::Stopped, patience);
+        QVERIFY(!attachToEngine(file) && !next.workspace.monitor().hasLostEngine());
     }
 
     void theDemoRunsInChineseAndLeavesNothingBehind() {

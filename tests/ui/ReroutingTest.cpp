@@ -101,7 +101,7 @@ private slots:
         const auto holders = [&](const std::string& queue) {
             return toQtList(holdersOf(desk.topology(), desk.workspace.snapshot(), queue)).join(' ');
         };
-        desk.tap("splitHop");
+        desk.tap("splitHoldup");
         QVERIFY(eventually([&] { return desk.canvas().mirror().badge(Watch::lastWire)->look().split; }));
         QTRY_COMPARE_WITH_TIMEOUT(holders("shop"), "", patience);
         QTRY_COMPARE_WITH_TIMEOUT(holders("shop/relay_to_target"), Watch::lastWire, patience);

@@ -1,5 +1,7 @@
+#include "engine/backends/sqlite/Notices.h"
 #include "engine/base/notices/Storage.h"
 #include "tests/support/Suite.h"
+#include "ui/theme/ControlNames.h"
 #include "ui/theme/Wording.h"
 
 #include <QProcess>
@@ -61,6 +63,24 @@ private slots:
         }
         QVERIFY(count > 300);
         QVERIFY2(wanting.isEmpty(), qPrintable(wanting.join('\n')));
+    }
+
+    /// Those that remain are the server's settings, or have no control.
+    void noNoticeNamesAKeyThatHasAControl() {
+        QFile catalogue(REDOWEAVE_SOURCE "/translations/redoweave_zh_CN.ts");
+        QVERIFY(catalogue.open(QIODevice::ReadOnly));
+        const QRegularExpression key(
+            R"(\b(?!pg_|old_|new_|zh_|keyed_hash|journal_mode|integrity_check|max_slot|session_repl|synchronized_)[a-z]+_[a-z_]+|(?i:propagation|theirs)|\bhop\b|传播)");
+        QStringList wanting;
+        for (QXmlStreamReader xml(&catalogue); !xml.atEnd(); xml.readNext()) {
+            if (xml.isStartElement() && (xml.name() == u"source" || xml.name() == u"translation")) {
+                const QString text = ui::inWindowsWords(xml.readElementText());
+                wanting << (text.contains(key) && !text.contains('{') && !text.contains('[') ? text : QString());
+            }
+        }
+        QCOMPARE(ui::withoutEmpty(wanting).join('\n'), "");
+        QVERIFY(ui::noticeText(notices::notWal("max_size.db"))
+                    .contains(QRegularExpression("^max_size.db .*“May switch the file to WAL mode”")));
     }
 
     void theWindowAndTheEngineSpeakTheChosenLanguage() {

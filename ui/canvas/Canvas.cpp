@@ -4,8 +4,10 @@
 #include "engine/topology/file/TopologyFile.h"
 #include "ui/canvas/Geometry.h"
 #include "ui/canvas/Hint.h"
+#include "ui/canvas/Minimap.h"
 #include "ui/canvas/Palette.h"
 #include "ui/canvas/Scene.h"
+#include "ui/canvas/SearchBox.h"
 #include "ui/document/Layout.h"
 #include "ui/document/MappingEdits.h"
 #include "ui/document/Pieces.h"
@@ -44,13 +46,18 @@ void acceptIfUsable(QDropEvent& event) {
 } // namespace
 
 Canvas::Canvas(Workspace& workspace)
-    : m_workspace(workspace), m_scene(new Scene(workspace, this)), m_hint(new Hint(workspace.document(), this)) {
+    : m_workspace(workspace), m_scene(new Scene(workspace, this)), m_hint(new Hint(workspace.document(), this)),
+      m_minimap(new Minimap(*this, *m_scene)), m_search(new SearchBox(*m_scene, this)) {
     setScene(m_scene);
     setAccessibleName(tr("Canvas"));
     setDragMode(RubberBandDrag);
     setAcceptDrops(true);
     setMouseTracking(true);
     connect(this, &ZoomView::zoomed, m_scene, &Scene::setZoom);
+    connect(this, &ZoomView::zoomed, this, &Canvas::updateOverlays);
+    connect(m_scene, &Scene::mirrored, this, &Canvas::updateOverlays);
+    connect(m_search, &SearchBox::chosen, this, &Canvas::reveal);
+    connect(&workspace, &Workspace::revealWanted, this, &Canvas::reveal);
     connect(&workspace, &Workspace::traced, this, [this](const std::shared_ptr<const TracedChange>& change) {
         m_traced = change;
         // The trace overlay is drawn outside the items' bounds, so moving an item must repaint everything.
@@ -167,7 +174,8 @@ void Canvas::selectNext(int step) {
 }
 
 void Canvas::arrange() {
-    m_workspace.document().edit(tr("arrange"), arrangeNodes);
+    const double aspect = static_cast<double>(viewport()->width()) / std::max(viewport()->height() - bottomMargin(), 1);
+    m_workspace.document().edit(tr("arrange"), [aspect](Topology& draft) { arrangeNodes(draft, aspect); });
     mirrorAndFit();
 }
 
@@ -180,7 +188,8 @@ int Canvas::bottomMargin() const {
     return m_hint->isHidden() || m_scene->nodes().empty() ? 0 : m_hint->height();
 }
 
-void Canvas::drawForeground(QPainter* painter, const QRectF& /*area*/) {
+void Canvas::drawForeground(QPainter* painter, const QRectF& area) {
+    paintSignposts(*painter, m_signposts, area);
     if (m_traced) {
         paintTrace(*painter, *m_scene, m_workspace.topology(), m_traced->steps);
     }
@@ -192,6 +201,7 @@ void Canvas::drawForeground(QPainter* painter, const QRectF& /*area*/) {
 void Canvas::resizeEvent(QResizeEvent* event) {
     ZoomView::resizeEvent(event);
     m_hint->place();
+    m_minimap->follow();
 }
 
 void Canvas::keyPressEvent(QKeyEvent* event) {
@@ -217,6 +227,9 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
 void Canvas::mousePressEvent(QMouseEvent* event) {
     const QPointF place = mapToScene(event->pos());
     const std::string flipped = m_scene->switchAt(place);
+    if (m_zoomedByClick = event->button() == Qt::LeftButton && zoomInAt(place); m_zoomedByClick) {
+        return;
+    }
     if (event->button() != Qt::LeftButton) {
         // The context menu that follows acts on the item under the cursor.
         const auto* badge = qgraphicsitem_cast<BadgeItem*>(itemAt(event->pos()));
@@ -234,6 +247,9 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
 }
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (m_zoomedByClick) { // Anything, even a switch, may have come under the pointer.
+        return;
+    }
     const QPointF place = mapToScene(event->pos());
     const NodeItem* node = m_scene->nodeAt(place);
     const bool onControl = WireDrag::beginAt(*m_scene, place) || !m_scene->switchAt(place).empty();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/canvas/Signposts.h"
 #include "ui/canvas/WireDrag.h"
 #include "ui/canvas/ZoomView.h"
 #include "ui/document/ElementEdits.h"
@@ -11,6 +12,8 @@ struct TracedChange;
 namespace redoweave::ui {
 
 class Hint;
+class Minimap;
+class SearchBox;
 class Scene;
 class Workspace;
 
@@ -37,6 +40,9 @@ public:
     /// Selects the next or previous node, tab or wire.
     void selectNext(int step);
     void arrange();
+    void search();
+    void reveal(const std::string& element); ///< Selects it, and zooms to it unless it can be read where it is.
+    [[nodiscard]] const std::vector<Signpost>& signposts() const { return m_signposts; }
     void mirrorAndFit(); ///< Like fit(), but includes the edits since the last refresh.
 
 signals:
@@ -45,6 +51,7 @@ signals:
 protected:
     [[nodiscard]] int bottomMargin() const override;
     void drawForeground(QPainter* painter, const QRectF& area) override;
+    void scrollContentsBy(int dx, int dy) override;
     void resizeEvent(QResizeEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -61,6 +68,9 @@ private:
     void insert(const QString& label, const Topology& piece, std::optional<QPointF> place = {});
     void addTab(PaletteKind kind, std::optional<QPointF> place);
     void wire(const std::vector<std::string>& chain);
+    void updateOverlays();
+    /// Zooms to the signpost or the folded fan at `place`. Returns whether there is one.
+    bool zoomInAt(QPointF place);
     void endDrag();
     void commitPositions();
     void dropFiles(const QList<QUrl>& urls, QPointF place);
@@ -68,6 +78,10 @@ private:
     Workspace& m_workspace;
     Scene* m_scene;
     Hint* m_hint;
+    Minimap* m_minimap;
+    SearchBox* m_search;
+    std::vector<Signpost> m_signposts;
+    bool m_zoomedByClick = false;
     std::optional<WireDrag> m_drag;
     std::shared_ptr<const TracedChange> m_traced;
 };

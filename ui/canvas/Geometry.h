@@ -3,6 +3,7 @@
 #include <QPainterPath>
 #include <QRectF>
 
+#include <optional>
 #include <vector>
 
 /// The sizes of the canvas's items, and the routing of wires. A node's position is the centre of its card.
@@ -31,7 +32,16 @@ QPointF snapped(QPointF point);
 /// opposite direction. Each further wire between the same two nodes takes the next `lane`.
 QPainterPath wirePath(QPointF from, QPointF to, int lane = 0, bool hasOpposite = false);
 
-/// The centre of a wire's badge: on the wire and near its middle where there is room, and clear of all `obstacles`.
-QPointF badgePlace(const QPainterPath& wire, const std::vector<QRectF>& obstacles);
+/// A left-to-right wire that keeps above the `cards` which stand in the row of either end, as in a block of targets.
+/// Nothing where none does, or there is no room to turn.
+std::optional<QPainterPath> pathAround(QPointF from, QPointF to, const std::vector<QRectF>& cards);
+
+/// Which end of a wire no other shares, where the other is a hub's.
+enum class OwnEnd { Neither, Start, End };
+
+/// The centre of a wire's badge, clear of `cards` and `others`: beside its own end, or else on the wire and near its
+/// middle, or else near it and with no card between.
+QPointF badgePlace(const QPainterPath& wire, OwnEnd own, const std::vector<QRectF>& cards,
+                   const std::vector<QRectF>& others);
 
 } // namespace redoweave::ui::geometry

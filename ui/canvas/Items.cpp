@@ -66,7 +66,7 @@ QRectF NodeItem::frame() const {
 }
 
 QRectF NodeItem::boundingRect() const {
-    return frame().adjusted(-8, m_look.members > 0 ? -4 - geometry::stackHeight : -4, 8, 6);
+    return frame().adjusted(-8, m_look.members > 0 ? -4 - geometry::stackHeight : -4, 8, isTab() ? 6 : 10);
 }
 
 void NodeItem::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) {
@@ -163,7 +163,7 @@ void BadgeItem::setLook(const WireLook& look, bool selected, bool zoomedOut) {
 }
 
 QRectF BadgeItem::boundingRect() const {
-    return geometry::badge.adjusted(-4, -16, 4, 6);
+    return geometry::badge.adjusted(-4, -16, 4, 14);
 }
 
 void BadgeItem::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) {

@@ -1,5 +1,6 @@
 #include "ui/canvas/Looks.h"
 
+#include "engine/runtime/status/Deliveries.h"
 #include "engine/runtime/status/GroupStatus.h"
 #include "engine/spi/Backend.h"
 #include "ui/document/ElementEdits.h"
@@ -14,7 +15,7 @@ namespace redoweave::ui {
 namespace {
 
 StatusMark draftMark() {
-    return {Text::tr("Not applied yet"), "waiting", &Colors::muted};
+    return {Text::tr("Not active yet"), "waiting", &Colors::muted};
 }
 
 /// Logarithmic, since a backlog matters long before it nears a limit of many gigabytes.
@@ -75,7 +76,56 @@ QString waitingText(const Snapshot& snapshot, const PropagationStatus& status) {
     return Text::tr("waits %1").arg(durationText(std::ceil(seconds(status.window->opens - snapshot.time))));
 }
 
+/// Shows what has yet to reach a node's applies. Returns the lines for its tool tip.
+QStringList showDelivery(const Workspace& workspace, const std::string& node, State own, NodeLook& look) {
+    std::optional<Delivery> sum;
+    for (const std::string& name : namesOn(workspace.topology().applies, node)) {
+        if (const ApplyStatus* status = workspace.statusOf(&Snapshot::applies, name)) {
+            addTo(sum ? *sum : sum.emplace(), status->delivery);
+        }
+    }
+    if (!sum || !workspace.snapshot().running) {
+        return {};
+    }
+    const Backlog& backlog = sum->backlog;
+    const bool held = sum->state != State::Running && sum->state != State::Copying;
+    if (own == State::Running && held) {
+        look.mark = {Text::tr("Held up"), "waiting", sum->state == State::Waiting ? &Colors::muted : &Colors::warning};
+    }
+    const QString parts = look.parts;
+    look.parts = backlog.messages > 0
+                     ? Text::tr("%1 waiting · lag %2")
+                           .arg(shortCountText(static_cast<double>(backlog.messages)), durationText(backlog.lagSeconds))
+                 : backlog.lagSeconds > 0 ? Text::tr("lag %1").arg(durationText(backlog.lagSeconds))
+                                          : Text::tr("Nothing is waiting");
+    return {parts, held ? Text::tr("%1: %2").arg(toQt(sum->holder), markOf(sum->state).word) : QString()};
+}
+
+/// The mark for what holds a wire's changes up elsewhere.
+StatusMark holdupOf(const Workspace& workspace, const PropagationStatus& wire) {
+    const Delivery& delivery = wire.delivery;
+    if (delivery.state == wire.condition.state || delivery.state == State::Running ||
+        delivery.state == State::Copying) {
+        return {};
+    }
+    const Snapshot& snapshot = workspace.snapshot();
+    StatusMark mark = markOf(delivery.state);
+    mark.word = (snapshot.applies.contains(delivery.holder)    ? Text::tr("Target: %1")
+                 : snapshot.captures.contains(delivery.holder) ? Text::tr("Source: %1")
+                                                               : Text::tr("Upstream: %1"))
+                    .arg(mark.word.toLower());
+    return mark;
+}
+
 } // namespace
+
+int urgencyOf(const StatusMark& mark) {
+    return mark.icon == nameOf(State::Failed)                               ? 4
+           : mark.tone == &Colors::error                                    ? 3
+           : mark.tone != &Colors::warning                                  ? 0
+           : mark.icon == "waiting" || mark.icon == nameOf(State::Disabled) ? 1
+                                                                            : 2;
+}
 
 WarningLevel warningLevelOf(const PropagationSpec& wire, const Backlog& backlog) {
     const auto beyond = [&](double times) {
@@ -96,11 +146,19 @@ NodeLook withoutFigures(const NodeLook& look) {
             .icon = look.icon,
             .isTab = look.isTab,
             .toggle = look.toggle,
-            .members = look.members};
+            .members = look.members,
+            .troubled = look.troubled,
+            .mistaken = look.mistaken,
+            .far = true};
 }
 
 WireLook withoutFigures(const WireLook& look) {
-    return {.color = look.color, .state = look.state, .toggle = look.toggle, .warningLevel = look.warningLevel};
+    return {.color = look.color,
+            .state = look.state,
+            .toggle = look.toggle,
+            .warningLevel = look.warningLevel,
+            .holdup = {{}, look.holdup.icon, look.holdup.tone},
+            .mistaken = look.mistaken};
 }
 
 NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
@@ -152,7 +210,12 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
                     node.hasDatabase() && !node.address.isFile() ? look.detail : toQt(topology.databaseOf(node)),
                     toQt(node.note)};
     tip << listText(toQtList(node.members), 8);
+    if (const std::optional<std::uint64_t> held = heldLogOf(workspace, node.name)) {
+        tip << std::exchange(look.parts, Text::tr("Slot holds %1 of WAL").arg(sizeText(*held)));
+    }
+    tip << showDelivery(workspace, node.name, state, look);
     const bool calm = state == State::Running || state == State::Stopped;
+    look.mark = calm && errors > 0 ? StatusMark{Text::tr("Needs you"), "warning", &Colors::warning} : look.mark;
     for (const auto& [name, alerts] : ruleAlertsIn(snapshot)) {
         if (nodeOf(topology, name) == node.name) {
             tip << causeText(alerts.front());
@@ -176,16 +239,15 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
             look.progress.reset();
         }
     }
-    if (const std::optional<std::uint64_t> held = heldLogOf(workspace, node.name)) {
-        tip << std::exchange(look.parts, Text::tr("Slot holds %1 of WAL").arg(sizeText(*held)));
-    }
     if (const Problem* error = workspace.errorAt(node.name)) {
         tip << noticeText(error->notice);
-        if (state != State::Failed) {
+        look.mistaken = workspace.isOfDraft(*error);
+        if (state != State::Failed && !look.mistaken) {
             look.mark = {Text::tr("Needs attention"), "warning", &Colors::error};
             look.figure.clear();
         }
     }
+    look.troubled = urgencyOf(look.mark) > 1;
     look.tip = withoutEmpty(tip).join('\n');
     return look;
 }
@@ -218,10 +280,12 @@ NodeLook lookOfTab(const Workspace& workspace, const std::string& name) {
     }
     if (const Problem* error = workspace.errorAt(name)) {
         tip << noticeText(error->notice);
-        if (look.mark.tone != &Colors::error) {
+        look.mistaken = workspace.isOfDraft(*error);
+        if (look.mark.tone != &Colors::error && !look.mistaken) {
             look.mark = {Text::tr("Needs attention"), "warning", &Colors::error};
         }
     }
+    look.troubled = urgencyOf(look.mark) > 1;
     look.tip = withoutEmpty(tip).join('\n');
     return look;
 }
@@ -239,7 +303,8 @@ WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire) {
         look.split = status->split;
         tip << (look.split ? Text::tr("It is split off, and has a queue of its own.") : QString());
         const std::uint64_t limit = queue != nullptr ? queue->maxSize : 0;
-        const Backlog& backlog = status->backlog;
+        const Backlog& backlog = status->delivery.backlog;
+        look.holdup = holdupOf(workspace, *status);
         look.state = status->condition.state;
         look.headline = backlog.messages < 10'000'000 ? countText(backlog.messages)
                                                       : shortCountText(static_cast<double>(backlog.messages));
@@ -250,6 +315,11 @@ WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire) {
         if (look.state == State::Running || look.state == State::Disabled) {
             look.detail.word = Text::tr("lag %1").arg(durationText(backlog.lagSeconds));
             look.detail.tone = look.state == State::Running ? &Colors::muted : look.detail.tone;
+            if (!look.holdup.word.isEmpty()) {
+                look.detail = {backlog.lagSeconds > 0 ? look.detail.word : Text::tr("held up"), look.holdup.icon,
+                               look.holdup.tone};
+                tip << Text::tr("%1: %2").arg(toQt(status->delivery.holder), markOf(status->delivery.state).word);
+            }
         } else if (look.state == State::Waiting) {
             look.detail.word = waitingText(workspace.snapshot(), *status);
         }
@@ -282,8 +352,10 @@ WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire) {
         look.detail.word = workspace.isDraft(wire.name) ? Text::tr("Draft") : Text::tr("Not started");
     }
     if (const Problem* error = workspace.errorAt(wire.name)) {
-        look.state = State::Failed;
-        look.detail = markOf(look.state);
+        look.mistaken = workspace.isOfDraft(*error);
+        if (look.state != State::Failed && !look.mistaken) {
+            look.detail = {Text::tr("Mistake"), "warning", &Colors::error};
+        }
         tip << noticeText(error->notice);
     }
     if (look.toggle.pending) {

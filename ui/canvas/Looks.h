@@ -19,6 +19,10 @@ struct NodeLook {
     bool isTab = false;                ///< For a further queue or a client.
     std::optional<SwitchState> toggle; ///< Only a client has a switch.
     std::size_t members = 0;
+    bool troubled = false; ///< `mark` is a trouble of its own, and not one upstream.
+    bool mistaken = false; ///< An edit that is not active has a mistake here.
+    bool far = false;      ///< The canvas is zoomed far out.
+    QString shortName;     ///< `name` as it fits a card, and unlike any other's. The Scene sets it.
 
     bool operator==(const NodeLook&) const = default;
 };
@@ -36,7 +40,7 @@ struct WireLook {
     QColor color;
     State state = State::Stopped;
     SwitchState toggle;
-    QString headline;  ///< The backlog.
+    QString headline;  ///< The backlog, end to end.
     StatusMark detail; ///< The lag, or the state.
     double fill = 0;   ///< The backlog bar, from 0 to 1.
     bool flowing = false;
@@ -45,10 +49,15 @@ struct WireLook {
     bool split = false;
     WarningLevel warningLevel = WarningLevel::None;
     QString tip;
-    QString members; ///< For a group: the number of members, and how many are switched on.
+    QString members;   ///< For a group: the number of members, and how many are switched on.
+    StatusMark holdup; ///< Another element on the way that keeps its changes from their target. No word if none.
+    bool mistaken = false;
 
     bool operator==(const WireLook&) const = default;
 };
+
+/// Higher for a mark that needs attention sooner.
+int urgencyOf(const StatusMark& mark);
 
 /// Strips a look of the figures that are unreadable when the canvas is zoomed far out.
 NodeLook withoutFigures(const NodeLook& look);

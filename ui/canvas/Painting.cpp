@@ -1,6 +1,7 @@
 #include "ui/canvas/Painting.h"
 
 #include "ui/canvas/Geometry.h"
+#include "ui/canvas/ShortNames.h"
 #include "ui/canvas/SiteFrames.h"
 #include "ui/theme/Icons.h"
 
@@ -20,15 +21,29 @@ struct TextStyle {
     Qt::Alignment alignment = Qt::AlignLeft;
 };
 
+/// A name that does not fit in the first is written in the second.
+constexpr int namePixels = 14;
+constexpr int longNamePixels = 12;
+constexpr double nameWidth = 110;
+
+QFont fontOf(const TextStyle& style) {
+    QFont font = QGuiApplication::font();
+    font.setPixelSize(style.pixels);
+    font.setWeight(style.weight);
+    font.setHintingPreference(QFont::PreferNoHinting);
+    return font;
+}
+
+double widthOf(const QString& text, const TextStyle& style) {
+    return QFontMetricsF(fontOf(style)).horizontalAdvance(text);
+}
+
 /// Shortens the text to fit, and returns the width that it took.
 double write(QPainter& painter, const QRectF& area, const QString& text, const TextStyle& style) {
     if (text.isEmpty()) {
         return 0;
     }
-    QFont font = QGuiApplication::font();
-    font.setPixelSize(style.pixels);
-    font.setWeight(style.weight);
-    font.setHintingPreference(QFont::PreferNoHinting);
+    const QFont font = fontOf(style);
     const QFontMetricsF metrics(font);
     const QString shown = metrics.elidedText(text, Qt::ElideMiddle, area.width());
     painter.setFont(font);
@@ -70,7 +85,7 @@ void paintSwitch(QPainter& painter, const QRectF& area, SwitchState state, const
     painter.drawEllipse(area.center() + QPointF(state.pending ? 0 : offset, 0), radius, radius);
 }
 
-QPen outlineOf(Emphasis emphasis, bool wrong) {
+QPen outlineOf(Emphasis emphasis, bool wrong, bool mistaken = false) {
     switch (emphasis) {
     case Emphasis::Selected:
         return {colors().accent, 2};
@@ -80,6 +95,9 @@ QPen outlineOf(Emphasis emphasis, bool wrong) {
         return {colors().error, 2, Qt::DashLine};
     case Emphasis::None:
         break;
+    }
+    if (mistaken && !wrong) {
+        return {colors().draft, 1.5, Qt::DashLine};
     }
     return {wrong ? colors().error : tinted(colors().wire, 0.4F), 1};
 }
@@ -107,6 +125,32 @@ void paintCount(QPainter& painter, QPointF left, const QString& text, const QCol
     const QRectF pill(left.x(), left.y() - 9, 12 + 6.5 * static_cast<double>(text.size()), 18);
     fillRounded(painter, pill, 9, colors().card, QPen(tinted(color, 0.55F), 1));
     write(painter, pill, text, {11, QFont::DemiBold, colors().text, Qt::AlignHCenter});
+}
+
+/// A mark in a pill, centred on a point of an item's lower edge. It is solid for the engine's trouble.
+void paintPill(QPainter& painter, QPointF centre, const StatusMark& mark, double widest) {
+    const bool solid = mark.tone == &Colors::error;
+    const QColor tone = colors().*mark.tone;
+    const TextStyle style{10, QFont::DemiBold, solid ? colors().card : tone};
+    QRectF pill(0, 0, std::min(widthOf(mark.word, style) + (mark.word.isEmpty() ? 20 : 28), widest), 15);
+    pill.moveCenter(centre);
+    fillRounded(painter, pill, 7.5, solid ? tone : colors().card, QPen(tone, 1));
+    paintIcon(painter, {pill.left() + 5, pill.top() + 2.5, 10, 10}, mark.icon, style.color);
+    write(painter, pill.adjusted(18, 0, -2, 0), mark.word, style);
+}
+
+StatusMark mistakeMark() {
+    return {Text::tr("Mistake in an edit"), "edit", &Colors::draft};
+}
+
+/// From far away, a card is its icon in the colour of its state. A signpost has its name.
+void paintFarCard(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
+    const QColor tone = colors().*(look.mistaken && !look.troubled ? &Colors::draft : look.mark.tone);
+    QPen outline =
+        emphasis == Emphasis::None ? QPen(tinted(tone, look.troubled ? 1.0F : 0.6F), 1) : outlineOf(emphasis, false);
+    outline.setCosmetic(true);
+    fillRounded(painter, geometry::card, 16, tinted(tone, look.troubled ? 0.3F : 0.08F), outline);
+    paintIcon(painter, {-34, -34, 68, 68}, look.troubled ? look.mark.icon : look.icon, tone);
 }
 
 /// Round tags along the badge's upper edge, from the right.
@@ -142,7 +186,7 @@ void paintPorts(QPainter& painter, Emphasis emphasis, double radius) {
 
 void paintTab(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
     const Colors& c = colors();
-    paintPlate(painter, geometry::tab, 8, outlineOf(emphasis, look.mark.tone == &Colors::error));
+    paintPlate(painter, geometry::tab, 8, outlineOf(emphasis, look.mark.tone == &Colors::error, look.mistaken));
     const QRectF icon(geometry::tab.left() + 12, -9, 18, 18);
     paintIcon(painter, icon, look.icon, look.toggle ? c.accent : c.muted);
     const double right = look.toggle ? geometry::tabSwitch.left() - 4 : geometry::tab.right() - 10;
@@ -162,6 +206,10 @@ void paintTab(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
 }
 
 } // namespace
+
+QStringList namesForCards(const QStringList& names) {
+    return shortenedApart(names, QFontMetricsF(fontOf({longNamePixels, QFont::DemiBold})), nameWidth);
+}
 
 void paintGrid(QPainter& painter, const QRectF& area) {
     painter.fillRect(area, colors().canvas);
@@ -203,8 +251,8 @@ void paintFrame(QPainter& painter, const QRectF& area, const SiteLook& look) {
 }
 
 void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
-    if (look.isTab) {
-        paintTab(painter, look, emphasis);
+    if (look.isTab || look.far) {
+        (look.isTab ? paintTab : paintFarCard)(painter, look, emphasis);
         return;
     }
     const Colors& c = colors();
@@ -213,7 +261,7 @@ void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
         paintPlate(painter, geometry::card.adjusted(1.6 * rise, -rise, -1.6 * rise, -rise), 10,
                    outlineOf(Emphasis::None, false));
     }
-    paintPlate(painter, geometry::card, 10, outlineOf(emphasis, look.mark.tone == &Colors::error));
+    paintPlate(painter, geometry::card, 10, outlineOf(emphasis, look.mark.tone == &Colors::error, look.mistaken));
     if (look.members > 0) {
         paintCount(painter, geometry::card.topRight() - QPointF(48, 1), QString("×%1").arg(look.members), c.accent);
     }
@@ -223,7 +271,9 @@ void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
     fillRounded(painter, tile, 8, tinted(hue));
     paintIcon(painter, tile.adjusted(7, 7, -7, -7), look.icon, hue);
     const QRectF title(tile.right() + 10, tile.top(), inner.right() - tile.right() - 10, 19);
-    write(painter, title, look.name, {14, QFont::DemiBold, c.text});
+    const bool fits = widthOf(look.name, {namePixels, QFont::DemiBold}) <= nameWidth;
+    write(painter, title, fits ? look.name : look.shortName,
+          {fits ? namePixels : longNamePixels, QFont::DemiBold, c.text});
     write(painter, title.translated(0, 18), look.detail, {12, QFont::Normal, c.muted});
 
     write(painter, {inner.left(), tile.bottom() + 5, inner.width(), 15}, look.parts, {11, QFont::Normal, c.muted});
@@ -237,12 +287,23 @@ void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
     const QColor tone = c.*look.mark.tone;
     paintIcon(painter, {footer.left(), footer.top() + 2, 14, 14}, look.mark.icon, tone);
     const double used = 18 + write(painter, footer.adjusted(18, 0, 0, 0), look.mark.word, {12, QFont::Medium, tone});
-    write(painter, footer.adjusted(used + 4, 0, 0, 0), look.figure, {12, QFont::Medium, c.text, Qt::AlignRight});
+    // A figure with its middle cut out would be another figure.
+    for (const int pixels : {12, 10}) {
+        if (const TextStyle style{pixels, QFont::Medium, c.text, Qt::AlignRight};
+            widthOf(look.figure, style) <= footer.width() - used - 4) {
+            write(painter, footer, look.figure, style);
+            break;
+        }
+    }
+    if (look.mistaken) {
+        paintPill(painter, {0, geometry::card.bottom() + 1}, mistakeMark(), geometry::card.width());
+    }
     paintPorts(painter, emphasis, 5.5);
 }
 
 void paintWire(QPainter& painter, const QPainterPath& path, const WireLook& look, bool selected) {
-    const QPen pen = penOf(look, selected);
+    QPen pen = penOf(look, selected);
+    pen.setWidthF(std::max(pen.widthF(), 0.9 / painter.worldTransform().m11())); // Or it would fade from afar.
     painter.strokePath(path, pen);
     const QPointF tip = path.currentPosition() - QPointF(5, 0);
     painter.setPen(Qt::NoPen);
@@ -278,7 +339,11 @@ void paintBeads(QPainter& painter, const QPolygonF& centres, const QColor& color
 void paintBadge(QPainter& painter, const WireLook& look, bool selected) {
     const Colors& c = colors();
     const QRectF& area = geometry::badge;
-    paintPlate(painter, area, 9, selected ? outlineOf(Emphasis::Selected, false) : QPen(tinted(look.color, 0.55F), 1));
+    paintPlate(painter, area, 9,
+               selected || look.mistaken || look.holdup.tone == &Colors::error
+                   ? outlineOf(selected ? Emphasis::Selected : Emphasis::None, look.holdup.tone == &Colors::error,
+                               look.mistaken)
+                   : QPen(tinted(look.color, 0.55F), 1));
     paintSwitch(painter, geometry::badgeSwitch, look.toggle, look.color);
     const double left = geometry::badgeSwitch.right() + 8;
     const QRectF line(left, area.top() + 4, area.right() - left - 5, 17);
@@ -286,6 +351,9 @@ void paintBadge(QPainter& painter, const WireLook& look, bool selected) {
     write(painter, line.translated(0, 14), look.detail.word, {11, QFont::Normal, c.*look.detail.tone});
     paintBar(painter, {area.left() + 9, area.bottom() - 8, area.width() - 18, 3}, look.fill, look.color);
     paintTags(painter, look);
+    if (const bool held = !look.holdup.icon.isEmpty(); held || look.mistaken) {
+        paintPill(painter, {0, area.bottom() + 5}, held ? look.holdup : mistakeMark(), area.width() + 6);
+    }
     if (!look.members.isEmpty()) {
         paintCount(painter, area.topLeft() + QPointF(4, -5), look.members, look.color);
     }

@@ -18,6 +18,9 @@ enum class Emphasis {
     CannotConnect,
 };
 
+/// The names as they fit their cards, no two alike.
+QStringList namesForCards(const QStringList& names);
+
 void paintGrid(QPainter& painter, const QRectF& area);
 void paintFrame(QPainter& painter, const QRectF& area, const SiteLook& look);
 void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis);

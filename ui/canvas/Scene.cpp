@@ -6,6 +6,8 @@
 #include <QPainter>
 #include <QScopedValueRollback>
 
+#include <numeric>
+
 namespace redoweave::ui {
 
 namespace {
@@ -54,6 +56,16 @@ const BadgeItem* Scene::badge(const std::string& propagation) const {
     return found != m_wires.end() ? found->second.badge.get() : nullptr;
 }
 
+std::vector<const BadgeItem*> Scene::badges() const {
+    std::vector<const BadgeItem*> found;
+    for (const auto& [name, wire] : m_wires) {
+        if (wire.joined) {
+            found.push_back(wire.badge.get());
+        }
+    }
+    return found;
+}
+
 const FrameItem* Scene::frame(const std::string& site) const {
     const auto found = m_frames.find(site);
     return found != m_frames.end() ? found->second.get() : nullptr;
@@ -61,7 +73,8 @@ const FrameItem* Scene::frame(const std::string& site) const {
 
 NodeItem* Scene::nodeAt(QPointF place) const {
     for (const auto& [name, item] : m_nodes) {
-        if (item->frame().adjusted(-geometry::portReach, 0, geometry::portReach, 0).contains(place - item->pos())) {
+        if (item->isVisible() &&
+            item->frame().adjusted(-geometry::portReach, 0, geometry::portReach, 0).contains(place - item->pos())) {
             return item.get();
         }
     }
@@ -89,15 +102,21 @@ void Scene::mirror() {
         mirrorStructure();
         route();
     }
+    fold();
     const Names& selection = m_workspace.document().selection();
     for (const auto& [name, item] : m_nodes) {
-        item->setLook(item->isTab() ? lookOfTab(m_workspace, name)
-                                    : lookOf(m_workspace, *named(m_mirrored.nodes, name)),
-                      m_zoomedOut);
+        NodeLook look =
+            item->isTab() ? lookOfTab(m_workspace, name) : lookOf(m_workspace, *named(m_mirrored.nodes, name));
+        look.shortName = entryOrDefault(m_shortNames, name);
+        item->setLook(look, m_zoomedOut);
         item->setSelected(selection.contains(name));
     }
     for (const auto& [site, item] : m_frames) {
         item->setLook(lookOfSite(m_workspace, site));
+    }
+    for (const auto& item : m_fans) {
+        item->setLook(lookOfFan(item->fan(), mapEach(item->fan().members,
+                                                     [this](const std::string& name) { return &node(name)->look(); })));
     }
     bool flowing = false;
     for (const PropagationSpec& spec : m_mirrored.propagations) {
@@ -113,31 +132,30 @@ void Scene::mirror() {
     } else if (!m_motion.isActive()) {
         m_motion.start();
     }
+    emit mirrored();
 }
 
 void Scene::setZoom(double zoom) {
-    if (constexpr double readable = 0.4; std::exchange(m_zoomedOut, zoom < readable) != (zoom < readable)) {
+    if (std::exchange(m_zoomedOut, zoom < readable) != (zoom < readable)) {
         m_workspace.refreshSoon();
     }
 }
 
 void Scene::paintPicture(QPainter& painter) const {
     const auto paintAt = [&](const QGraphicsItem& item, const auto& paint) {
-        if (item.isVisible()) {
-            painter.save();
-            painter.translate(item.pos());
-            paint();
-            painter.restore();
-        }
+        painter.save();
+        painter.translate(item.pos());
+        paint();
+        painter.restore();
     };
     for (const auto& entry : m_frames) {
         paintAt(*entry.second, [&] { entry.second->paint(&painter, nullptr, nullptr); });
     }
-    for (const auto& entry : m_wires) {
-        paintAt(*entry.second.line, [&] { entry.second.line->paintLine(painter, false); });
+    for (const BadgeItem* badge : badges()) {
+        m_wires.at(badge->name()).line->paintLine(painter, false);
     }
-    for (const auto& entry : m_wires) {
-        paintAt(*entry.second.badge, [&] { paintBadge(painter, entry.second.badge->look(), false); });
+    for (const BadgeItem* badge : badges()) {
+        paintAt(*badge, [&] { paintBadge(painter, badge->look(), false); });
     }
     for (const auto& entry : m_nodes) {
         paintAt(*entry.second, [&] { paintCard(painter, entry.second->look(), Emphasis::None); });
@@ -153,6 +171,11 @@ void Scene::mirrorStructure() {
     });
     std::erase_if(m_wires,
                   [this](const auto& entry) { return named(m_mirrored.propagations, entry.first) == nullptr; });
+    m_shortNames.clear();
+    const QStringList shortNames = namesForCards(nameList(m_mirrored.nodes));
+    for (qsizetype index = 0; const NodeSpec& spec : m_mirrored.nodes) {
+        m_shortNames[spec.name] = shortNames[index++];
+    }
     const auto moved = [this] {
         if (!m_mirroring) {
             m_routing.start(0); // Once for all the nodes that move together.
@@ -199,31 +222,91 @@ void Scene::frameSites() {
 void Scene::route() {
     hangTabs();
     frameSites();
-    std::vector<QRectF> obstacles = mapEach(m_nodes, [](const auto& node) { return node.second->sceneBoundingRect(); });
-    for (const auto& [site, item] : m_frames) {
-        obstacles.push_back(item->heading());
-    }
+    const std::vector<QRectF> cards = mapEach(m_nodes, [](const auto& node) {
+        return node.second->frame().translated(node.second->pos()).adjusted(-8, -4, 8, 6);
+    });
+    m_cardsArea = std::accumulate(cards.begin(), cards.end(), QRectF(), std::bit_or());
+    std::vector<QRectF> others = mapEach(m_frames, [](const auto& frame) { return frame.second->heading(); });
     const Groups groups = groupsOf(m_mirrored);
     std::set<std::pair<std::string_view, std::string_view>> pairs;
+    std::map<std::string_view, int> leaving;
+    std::map<std::string_view, int> entering;
     for (const PropagationSpec& spec : m_mirrored.propagations) {
         pairs.emplace(spec.from, spec.to);
+        ++leaving[spec.from];
+        ++entering[spec.to];
     }
     std::map<std::pair<const NodeItem*, const NodeItem*>, int> lanes;
     for (const PropagationSpec& spec : m_mirrored.propagations) {
-        const Wire& wire = m_wires.at(spec.name);
+        Wire& wire = m_wires.at(spec.name);
         const NodeItem* from = node(writtenName(groups, spec.from));
         const NodeItem* to = node(writtenName(groups, spec.to));
-        const bool joined = from != nullptr && to != nullptr;
-        wire.line->setVisible(joined);
-        wire.badge->setVisible(joined);
-        if (joined) {
-            const QPainterPath path = geometry::wirePath(from->pos() + geometry::outPort, to->pos() + geometry::inPort,
-                                                         lanes[{from, to}]++, pairs.contains({spec.to, spec.from}));
-            const QPointF place = geometry::badgePlace(path, obstacles);
-            wire.line->setRoute(path, place);
-            wire.badge->setPos(place);
-            obstacles.push_back(geometry::badge.translated(place));
+        wire.joined = from != nullptr && to != nullptr;
+        if (!wire.joined) {
+            continue;
         }
+        const QPointF start = from->pos() + geometry::outPort;
+        const QPointF end = to->pos() + geometry::inPort;
+        const int lane = lanes[{from, to}]++;
+        const std::optional<QPainterPath> around = lane == 0 ? geometry::pathAround(start, end, cards) : std::nullopt;
+        const QPainterPath path =
+            around ? *around : geometry::wirePath(start, end, lane, pairs.contains({spec.to, spec.from}));
+        using geometry::OwnEnd;
+        const OwnEnd own = end.x() < start.x()                                ? OwnEnd::Neither
+                           : leaving[spec.from] > 2 && entering[spec.to] == 1 ? OwnEnd::End
+                           : entering[spec.to] > 2 && leaving[spec.from] == 1 ? OwnEnd::Start
+                                                                              : OwnEnd::Neither;
+        const QPointF place = geometry::badgePlace(path, own, cards, others);
+        wire.line->setRoute(path, place);
+        wire.badge->setPos(place);
+        others.push_back(geometry::badge.translated(place));
+    }
+    findFans();
+}
+
+void Scene::findFans() {
+    constexpr std::size_t fewestFolded = 6;
+    m_fans.clear();
+    for (Fan& fan : fansOf(m_mirrored)) {
+        QRectF area;
+        for (const std::string& name : fan.members) {
+            area |= geometry::card.translated(node(name)->pos()).adjusted(-20, -20, 20, 20);
+        }
+        const auto isCovered = [&](const auto& entry) {
+            return area.intersects(entry.second->frame().translated(entry.second->pos()));
+        };
+        if (fan.members.size() >= fewestFolded &&
+            std::cmp_equal(std::ranges::count_if(m_nodes, isCovered), fan.members.size())) {
+            const QPointF hub = node(fan.hub)->pos();
+            addItem(m_fans.emplace_back(std::make_unique<FanItem>(std::move(fan), area, hub)).get());
+            m_fans.back()->setVisible(m_zoomedOut);
+        }
+    }
+    if (!m_mirroring && !m_fans.empty()) {
+        m_workspace.refreshSoon();
+    }
+}
+
+void Scene::fold() {
+    Names folded;
+    for (const auto& item : m_fans) {
+        item->setVisible(m_zoomedOut);
+        for (const std::string& name :
+             m_zoomedOut ? concatenated(item->fan().members, item->fan().wires) : std::vector<std::string>()) {
+            folded.insert(name);
+        }
+    }
+    for (const auto& [name, item] : m_nodes) {
+        item->setVisible(!folded.contains(name));
+    }
+    for (const auto& [name, wire] : m_wires) {
+        wire.line->setVisible(wire.joined && !folded.contains(name));
+        wire.badge->setVisible(wire.line->isVisible());
+    }
+    for (const auto& frame : m_frames) {
+        frame.second->setVisible(std::ranges::any_of(m_mirrored.nodes, [&](const NodeSpec& spec) {
+            return spec.site == frame.first && !folded.contains(spec.name);
+        }));
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/canvas/FanItem.h"
 #include "ui/canvas/Items.h"
 #include "ui/canvas/SiteFrames.h"
 
@@ -17,11 +18,17 @@ public:
     ~Scene() override;
 
     void mirror();             ///< Updates the items now, without waiting for Workspace::refreshed().
-    void setZoom(double zoom); ///< Below 0.4, figures and beads are not painted.
+    void setZoom(double zoom); ///< Below `readable`, figures and beads are not painted, and large fans are folded.
+    static constexpr double readable = 0.4;
+    [[nodiscard]] bool isZoomedOut() const { return m_zoomedOut; }
     /// Paints everything in full, with nothing selected and nothing from a cache.
     void paintPicture(QPainter& painter) const;
 
     [[nodiscard]] const std::map<std::string, std::unique_ptr<NodeItem>>& nodes() const { return m_nodes; }
+    [[nodiscard]] std::vector<const BadgeItem*> badges() const; ///< Of the wires whose ends both exist.
+    /// The large fans whose members stand together. They show only while they are folded.
+    [[nodiscard]] const std::vector<std::unique_ptr<FanItem>>& fans() const { return m_fans; }
+    [[nodiscard]] const QRectF& cardsArea() const { return m_cardsArea; }
     /// Null when there is no such item.
     [[nodiscard]] NodeItem* node(const std::string& name) const;
     [[nodiscard]] const BadgeItem* badge(const std::string& propagation) const;
@@ -32,16 +39,22 @@ public:
     /// The propagation or client whose switch is at `place`. Empty if there is none.
     [[nodiscard]] std::string switchAt(QPointF place) const;
 
+signals:
+    void mirrored();
+
 private:
     struct Wire {
         std::unique_ptr<WireItem> line;
         std::unique_ptr<BadgeItem> badge;
+        bool joined = false;
     };
 
     void mirrorStructure();
     void hangTabs();
     void frameSites();
     void route();
+    void findFans();
+    void fold();
     void publishSelection();
 
     Workspace& m_workspace;
@@ -49,6 +62,9 @@ private:
     std::map<std::string, std::unique_ptr<NodeItem>> m_nodes;
     std::map<std::string, Wire> m_wires;
     std::map<std::string, std::unique_ptr<FrameItem>> m_frames;
+    std::vector<std::unique_ptr<FanItem>> m_fans;
+    std::map<std::string, QString> m_shortNames;
+    QRectF m_cardsArea;
     bool m_mirroring = false;
     bool m_zoomedOut = false;
     QTimer m_routing;

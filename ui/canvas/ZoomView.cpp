@@ -11,7 +11,7 @@
 namespace redoweave::ui {
 namespace {
 
-constexpr double leastZoom = 0.1;
+constexpr double leastZoom = 0.02;
 constexpr double mostZoom = 3;
 
 } // namespace
@@ -39,6 +39,11 @@ void ZoomView::fit() {
     centerOn(all.center() + QPointF(0, bottomMargin() / zoom / 2));
     m_fitted = true;
     emit zoomed(zoom);
+}
+
+void ZoomView::zoomTo(QPointF place, double least) {
+    zoomBy(std::max(least / transform().m11(), 1.0));
+    centerOn(place);
 }
 
 void ZoomView::drawBackground(QPainter* painter, const QRectF& area) {

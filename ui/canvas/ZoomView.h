@@ -14,6 +14,8 @@ public:
     void zoomBy(double factor);
     /// Zooms to show everything, at most at 100%, and refits on each resize until the user zooms, clicks or drops.
     void fit();
+    /// Centres on `place`, at a zoom of `least` or more.
+    void zoomTo(QPointF place, double least);
 
 signals:
     void zoomed(double zoom);

@@ -14,9 +14,10 @@ namespace redoweave::ui {
 namespace {
 
 /// In the order of Metric. These are for programs, and so are not translated.
-constexpr std::array<const char*, 9> csvNames{"backlog_messages", "backlog_bytes", "lag_seconds",
-                                              "rows_per_second",  "disabled",      "staleness_seconds",
-                                              "memory_bytes",     "spilled_bytes", "held_wal_bytes"};
+constexpr std::array<const char*, 12> csvNames{"backlog_messages",    "backlog_bytes",    "lag_seconds",
+                                               "rows_per_second",     "disabled",         "staleness_seconds",
+                                               "memory_bytes",        "spilled_bytes",    "held_wal_bytes",
+                                               "end_to_end_messages", "end_to_end_bytes", "end_to_end_lag_seconds"};
 
 } // namespace
 
@@ -56,10 +57,23 @@ std::vector<ChartSubject> subjectsOf(const Workspace& workspace, ChartView view)
         }
         return subjects;
     }
+    std::map<std::string, std::vector<std::string>> inbound;
+    for (const PropagationSpec& wire : topology.propagations) {
+        inbound[wire.to].push_back(wire.name);
+    }
+    std::multiset<std::string> nodes;
+    std::ranges::transform(topology.applies, std::inserter(nodes, nodes.end()), &ApplySpec::node);
     for (const ApplySpec& apply : topology.applies) {
         const QColor color = colorOf(apply.queueName());
         const ApplyStatus* status = workspace.statusOf(&Snapshot::applies, apply.name);
-        if (view == ChartView::Applies) {
+        if (view == ChartView::Targets) {
+            subjects.push_back({toQt(nodes.count(apply.node) == 1 ? apply.node : apply.name),
+                                apply.name,
+                                {},
+                                color,
+                                Qt::SolidLine,
+                                inbound[apply.queueName()]});
+        } else if (view == ChartView::Applies) {
             subjects.push_back({toQt(apply.name), apply.name, {}, color});
         } else if (status != nullptr) {
             for (int count = 0; const auto& [origin, progress] : status->origins) {
@@ -68,7 +82,7 @@ std::vector<ChartSubject> subjectsOf(const Workspace& workspace, ChartView view)
             }
         }
     }
-    for (const ClientSpec& client : view == ChartView::Applies ? topology.clients : std::vector<ClientSpec>()) {
+    for (const ClientSpec& client : view != ChartView::Staleness ? topology.clients : std::vector<ClientSpec>()) {
         subjects.push_back({toQt(client.name), client.name, {}, colorOf(client.queue), Qt::DashLine});
     }
     return subjects;
@@ -84,21 +98,32 @@ std::vector<Metric> metricsOf(ChartView view, bool backlogInBytes) {
     if (view == ChartView::Queues) {
         return {Metric::QueueMemory, Metric::QueueSpill};
     }
+    if (view == ChartView::Targets) {
+        return {backlogInBytes ? Metric::UndeliveredBytes : Metric::UndeliveredMessages, Metric::DeliveryLag,
+                Metric::Rate};
+    }
     return {backlogInBytes ? Metric::BacklogBytes : Metric::BacklogMessages, Metric::Lag, Metric::Rate};
 }
 
 MetricUnit unitOf(Metric metric) {
-    if (metric == Metric::Lag || metric == Metric::Staleness) {
+    if (metric == Metric::Lag || metric == Metric::DeliveryLag || metric == Metric::Staleness) {
         return MetricUnit::Seconds;
     }
-    const bool bytes = metric == Metric::BacklogBytes || metric == Metric::QueueMemory ||
-                       metric == Metric::QueueSpill || metric == Metric::HeldLog;
+    const bool bytes = metric == Metric::BacklogBytes || metric == Metric::UndeliveredBytes ||
+                       metric == Metric::QueueMemory || metric == Metric::QueueSpill || metric == Metric::HeldLog;
     return bytes ? MetricUnit::Bytes : MetricUnit::Count;
+}
+
+bool isBacklog(Metric metric) {
+    return contains(std::array{Metric::BacklogMessages, Metric::BacklogBytes, Metric::UndeliveredMessages,
+                               Metric::UndeliveredBytes},
+                    metric);
 }
 
 QString titleOf(Metric metric) {
     switch (metric) {
     case Metric::Lag:
+    case Metric::DeliveryLag:
         return Text::tr("Lag");
     case Metric::Rate:
         return Text::tr("Rows a second");

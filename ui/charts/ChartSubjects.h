@@ -10,7 +10,7 @@ namespace redoweave::ui {
 class ChartTimeline;
 class Workspace;
 
-enum class ChartView { Propagations, Applies, Staleness, Queues, Slots };
+enum class ChartView { Targets, Propagations, Applies, Staleness, Queues, Slots };
 
 /// An element, or one origin of an apply, that has a line in each chart of a view.
 struct ChartSubject {
@@ -19,6 +19,7 @@ struct ChartSubject {
     std::string origin;
     QColor color;
     Qt::PenStyle style = Qt::SolidLine;
+    std::vector<std::string> wires; ///< For a target, those that lead into its queue.
 };
 
 /// An apply and a queue take the colour of the first wire that leads to them.
@@ -28,6 +29,7 @@ std::vector<Metric> metricsOf(ChartView view, bool backlogInBytes);
 enum class MetricUnit { Count, Bytes, Seconds };
 
 MetricUnit unitOf(Metric metric);
+bool isBacklog(Metric metric);
 QString titleOf(Metric metric);
 QString valueText(Metric metric, double value);
 

@@ -26,12 +26,6 @@ constexpr std::size_t mostLines = 8;
 constexpr std::size_t manyLines = 32;
 constexpr const char* bytesSetting = "panes/backlogInBytes";
 
-QString periodText(TimeSpan span) {
-    const auto from = QDateTime::fromSecsSinceEpoch(std::llround(span.from));
-    const auto to = QDateTime::fromSecsSinceEpoch(std::llround(span.to));
-    return from.toString("MM-dd HH:mm") + " – " + to.toString(from.date() == to.date() ? "HH:mm" : "MM-dd HH:mm");
-}
-
 std::filesystem::path suggestion(const Workspace& workspace, const char* extension) {
     const std::filesystem::path folder =
         workspace.isDemo() ? std::filesystem::path() : likelyFolder(workspace.topology());
@@ -42,7 +36,7 @@ std::filesystem::path suggestion(const Workspace& workspace, const char* extensi
 
 Charts::Charts(Workspace& workspace)
     : m_workspace(workspace), m_timeline(workspace), m_inBytes(QSettings().value(bytesSetting).toBool()),
-      m_picture(new QWidget), m_period(new ElidedLabel("chartsPeriod", "muted")), m_legend(new Legend(workspace)) {
+      m_picture(new QWidget), m_failure(new ElidedLabel("chartsFailure", "muted")), m_legend(new Legend(workspace)) {
     addTools(layOutPane(this, {}, {m_picture, 1}));
     QBoxLayout* frames = row(m_picture, {6, 0, 0, 0}, 4);
     for (int count = 0; count < 3; ++count) {
@@ -69,7 +63,8 @@ Charts::Charts(Workspace& workspace)
 
 void Charts::addTools(QBoxLayout* tools) {
     auto* views = new QButtonGroup(this);
-    for (const auto& [name, text] : {std::pair("viewPropagations", tr("Wires")),
+    for (const auto& [name, text] : {std::pair("viewTargets", tr("Targets")),
+                                     {"viewPropagations", tr("Wires")},
                                      {"viewApplies", tr("Applies")},
                                      {"viewStaleness", tr("Staleness")},
                                      {"viewQueues", tr("Queues")},
@@ -94,9 +89,9 @@ void Charts::addTools(QBoxLayout* tools) {
     QToolButton* save = iconChip("chartsExport", "download", tr("Export"));
     connect(save, &QToolButton::clicked, exports,
             [save, exports] { exports->popup(save->mapToGlobal(save->rect().bottomLeft())); });
-    m_period->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_failure->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     tools->setSpacing(2);
-    tools->addWidget(m_period, 1);
+    tools->addWidget(m_failure, 1);
     tools->addSpacing(4);
     tools->addWidget(new TimeBar(m_timeline));
     tools->addWidget(save);
@@ -135,6 +130,7 @@ void Charts::addFrame(QBoxLayout* frames) {
     m_frames.push_back(frame);
     connect(frame.plot, &Plot::pointed, this, &Charts::showCrosshair);
     connect(frame.plot, &Plot::panned, &m_timeline, &ChartTimeline::pan);
+    connect(frame.plot, &Plot::framed, &m_timeline, &ChartTimeline::show);
     connect(frame.plot, &Plot::zoomed, &m_timeline, &ChartTimeline::zoom);
 }
 
@@ -170,9 +166,8 @@ void Charts::refresh() {
     } else {
         drawStale();
     }
-    m_units->setVisible(m_view == ChartView::Propagations || m_view == ChartView::Applies);
-    const QString period = m_timeline.isLive() ? QString() : periodText(m_timeline.span());
-    m_period->setLine(m_timeline.failure() ? noticeText(*m_timeline.failure()) : period);
+    m_units->setVisible(isBacklog(metrics.front()));
+    m_failure->setLine(m_timeline.failure() ? noticeText(*m_timeline.failure()) : QString());
 }
 
 void Charts::drawStale() {
@@ -197,10 +192,8 @@ void Charts::draw(const Frame& frame, Metric metric, const std::vector<ChartSubj
         double peak = 0;
         PlotLine line;
     };
-    const Names& selection = m_workspace.document().selection();
     std::vector<Ranked> ranked = mapEach(subjects, [&](const ChartSubject& subject) {
-        return Ranked{!selection.empty() &&
-                          selection.contains(selectionNameOf(m_workspace.topology(), subject.element)),
+        return Ranked{isSelected(subject),
                       subjects.size() > mostLines ? m_timeline.peak({metric, subject.element, subject.origin}) : 0,
                       {subject}};
     });
@@ -216,19 +209,29 @@ void Charts::draw(const Frame& frame, Metric metric, const std::vector<ChartSubj
     content.placeholder = m_timeline.isFetching() ? tr("Reading…") : tr("Nothing was recorded in this time.");
     for (Ranked& one : ranked) {
         one.line.points = m_timeline.line({metric, one.line.subject.element, one.line.subject.origin});
-        one.line.disabled = spansOf(m_timeline.line({Metric::Disabled, one.line.subject.element}));
+        // Of several wires, each holds up only a part of what comes.
+        const std::vector<std::string>& wires = one.line.subject.wires;
+        for (const std::string& each : {one.line.subject.element, wires.size() == 1 ? wires.front() : std::string()}) {
+            appendAll(one.line.disabled, spansOf(m_timeline.line({Metric::Disabled, each})));
+        }
         if (anySelected && !one.selected) {
             one.line.subject.color = tinted(one.line.subject.color, 0.55F);
         }
         content.lines.push_back(std::move(one.line));
     }
-    if (m_timeline.isLive() && (metric == Metric::BacklogMessages || metric == Metric::BacklogBytes) &&
-        addForecasts(content)) {
+    if (m_timeline.isLive() && isBacklog(metric) && addForecasts(content)) {
         title = tr("%1, and if paused").arg(title);
         title = frame.title->fontMetrics().horizontalAdvance(title) <= frame.title->width() ? title : tr("If paused");
     }
     frame.title->setLine(title);
     frame.plot->setContent(std::move(content));
+}
+
+bool Charts::isSelected(const ChartSubject& subject) const {
+    const Names& selection = m_workspace.document().selection();
+    return !selection.empty() &&
+           (selection.contains(selectionNameOf(m_workspace.topology(), subject.element)) ||
+            std::ranges::any_of(subject.wires, [&](const std::string& wire) { return selection.contains(wire); }));
 }
 
 bool Charts::addForecasts(PlotContent& content) const {
@@ -237,11 +240,16 @@ bool Charts::addForecasts(PlotContent& content) const {
     bool supposed = false;
     for (PlotLine& line : content.lines) {
         const Forecast* forecast = m_workspace.forecastOf(line.subject.element);
+        // A target's backlog goes as that of the element at which it waits.
+        if (const Forecast* wires =
+                line.subject.wires.size() == 1 ? m_workspace.forecastOf(line.subject.wires.front()) : nullptr) {
+            forecast = isWorthPlotting(*wires, future.length()) ? wires : forecast;
+        }
         const bool worthPlotting = forecast != nullptr && isWorthPlotting(*forecast, future.length());
-        const bool ifPaused = forecast != nullptr && !worthPlotting && selection.size() == 1 &&
-                              selection.contains(selectionNameOf(m_workspace.topology(), line.subject.element));
+        const bool ifPaused =
+            forecast != nullptr && !worthPlotting && selection.size() == 1 && isSelected(line.subject);
         if (worthPlotting || ifPaused) {
-            line.expected = forecastLine(*forecast, future, content.metric == Metric::BacklogBytes, ifPaused);
+            line.expected = forecastLine(*forecast, future, unitOf(content.metric) == MetricUnit::Bytes, ifPaused);
             content.present = future.from;
             content.span.to = future.to;
             supposed = supposed || ifPaused;

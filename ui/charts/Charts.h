@@ -45,6 +45,7 @@ private:
     void draw(const Frame& frame, Metric metric, const std::vector<ChartSubject>& subjects);
     /// Adds forecasts to a backlog chart. Returns whether any assumes a pause, as that of a selected line does.
     bool addForecasts(PlotContent& content) const;
+    [[nodiscard]] bool isSelected(const ChartSubject& subject) const;
     void showCrosshair();
     [[nodiscard]] std::vector<ChartSubject> admitted() const;
     /// Asks for a file, and writes `bytes` to it.
@@ -52,12 +53,12 @@ private:
 
     Workspace& m_workspace;
     ChartTimeline m_timeline;
-    ChartView m_view = ChartView::Propagations;
+    ChartView m_view = ChartView::Targets;
     bool m_inBytes = false;
     std::vector<Frame> m_frames;
     QWidget* m_picture;
     QWidget* m_units = nullptr;
-    ElidedLabel* m_period;
+    ElidedLabel* m_failure;
     Legend* m_legend;
     QTimer m_soon;
     QTimer m_nextFrame;

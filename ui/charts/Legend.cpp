@@ -28,8 +28,11 @@ std::optional<double> figureOf(const Snapshot& snapshot, const ChartSubject& sub
         const OriginStatus* origin = apply != nullptr ? statusIn(apply->origins, subject.origin) : nullptr;
         return origin != nullptr ? origin->stalenessSeconds : std::nullopt;
     }
-    if (const std::optional<Backlog> backlog = backlogOf(snapshot, subject.element)) {
-        return metric == Metric::BacklogBytes ? backlog->bytes : backlog->messages;
+    const bool endToEnd =
+        apply != nullptr && (metric == Metric::UndeliveredMessages || metric == Metric::UndeliveredBytes);
+    if (const std::optional<Backlog> backlog =
+            endToEnd ? apply->delivery.backlog : backlogOf(snapshot, subject.element)) {
+        return unitOf(metric) == MetricUnit::Bytes ? backlog->bytes : backlog->messages;
     }
     return std::nullopt;
 }
@@ -78,8 +81,10 @@ void Legend::setView(ChartView view) {
         m_table->setColumns({{tr("Origin → apply")}, {tr("Now"), 70}});
         setFixedWidth(300);
     } else {
-        m_table->setColumns(
-            {{view == ChartView::Applies ? tr("Apply", "noun") : tr("Propagation")}, {tr("Backlog"), 72}});
+        m_table->setColumns({{view == ChartView::Targets   ? tr("Target")
+                              : view == ChartView::Applies ? tr("Apply", "noun")
+                                                           : tr("Wire")},
+                             {tr("Backlog"), 80}});
         setFixedWidth(236);
     }
 }
@@ -102,10 +107,21 @@ void Legend::setSubjects(ChartView view, Metric metric, const std::vector<ChartS
                           .stroke = subject.style,
                           .marked = m_isolated.contains(subject.name)},
                          numberCell(figure ? valueText(metric, *figure) : "—", figure.value_or(-1), tone)}});
-        if (view == ChartView::Queues) {
+        if (const ApplyStatus* apply = m_workspace.statusOf(&Snapshot::applies, subject.element);
+            view == ChartView::Targets && apply != nullptr && apply->delivery.state != State::Running) {
+            const StatusMark mark = markOf(apply->delivery.state);
+            TableCell& cell = rows.back().cells.back();
+            cell.icon = mark.icon;
+            cell.tone = mark.tone;
+            cell.tip = Text::tr("%1: %2").arg(toQt(apply->delivery.holder), mark.word);
+        } else if (view == ChartView::Queues) {
             rows.back().cells.push_back(holdersCell(m_workspace, subject.element));
         }
     }
+    // Of many, one that has failed must not be out of sight.
+    std::ranges::stable_partition(rows, [](const TableRow& row) {
+        return row.cells[1].tone == &Colors::error || row.cells[1].icon == nameOf(State::Retrying);
+    });
     m_table->setRows(std::move(rows));
     m_search->setVisible(subjects.size() > fewLines || !m_search->text().isEmpty());
 }

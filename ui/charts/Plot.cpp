@@ -4,6 +4,8 @@
 
 #include <qcustomplot.h>
 
+#include <QRubberBand>
+
 namespace redoweave::ui {
 namespace {
 
@@ -77,7 +79,9 @@ private:
 
 } // namespace
 
-Plot::Plot() : m_plot(new QCustomPlot(this)), m_crosshair(new Crosshair(m_content, this)) {
+Plot::Plot()
+    : m_plot(new QCustomPlot(this)), m_crosshair(new Crosshair(m_content, this)),
+      m_band(new QRubberBand(QRubberBand::Rectangle, this)) {
     setMinimumSize(130, 70);
     setMouseTracking(true);
     setFocusPolicy(Qt::TabFocus);
@@ -107,14 +111,18 @@ void Plot::setContent(PlotContent content) {
     m_plot->clearItems();
     m_plot->clearGraphs();
     double peak = 0;
+    double expected = 0;
     for (const PlotLine& line : m_content.lines) {
         addLine(line);
-        for (const std::vector<ChartPoint>* points : {&line.points, &line.expected}) {
-            for (const ChartPoint& point : *points) {
-                peak = std::fmax(peak, point.value);
-            }
+        for (const ChartPoint& point : line.points) {
+            peak = std::fmax(peak, point.value);
+        }
+        for (const ChartPoint& point : line.expected) {
+            expected = std::fmax(expected, point.value);
         }
     }
+    // A forecast runs off the top rather than flatten what has happened.
+    peak = peak > 0 ? std::clamp(expected, peak, 1.5 * peak) : expected;
     if (m_content.present) {
         auto* present = new QCPItemStraightLine(m_plot);
         present->setPen(QPen(colors().wire, 0, Qt::DotLine));
@@ -200,15 +208,34 @@ void Plot::pointTo(std::optional<double> x) {
 
 void Plot::mousePressEvent(QMouseEvent* event) {
     m_draggedTo = event->position().x();
+    m_pressedAt = m_crosshair->timeAt(m_draggedTo);
 }
 
 void Plot::mouseMoveEvent(QMouseEvent* event) {
     const double x = event->position().x();
-    // A click that slips by a pixel must not end the live view.
-    if (event->buttons().testFlag(Qt::LeftButton) && std::abs(x - m_draggedTo) > 2) {
+    const bool left = event->buttons().testFlag(Qt::LeftButton);
+    const bool pans =
+        event->buttons().testFlag(Qt::MiddleButton) || (left && event->modifiers().testFlag(Qt::ShiftModifier));
+    // A click that slips by a few pixels must not end the live view.
+    if (pans && std::abs(x - m_draggedTo) > 2) {
         emit panned(m_crosshair->timeAt(std::exchange(m_draggedTo, x)) - m_crosshair->timeAt(x));
+    } else if (left && !pans) {
+        const QRect inner = area();
+        m_band->setGeometry(
+            QRect(qRound(std::min(x, m_draggedTo)), inner.top(), qRound(std::abs(x - m_draggedTo)), inner.height()) &
+            inner);
+        m_band->setVisible(m_band->width() > 5);
     }
     pointTo(x);
+}
+
+void Plot::mouseReleaseEvent(QMouseEvent* event) {
+    if (m_band->isVisible()) {
+        m_band->hide();
+        const double time = m_crosshair->timeAt(event->position().x());
+        emit framed({std::max(std::min(time, m_pressedAt), m_content.span.from),
+                     std::min(std::max(time, m_pressedAt), m_content.span.to)});
+    }
 }
 
 void Plot::mouseDoubleClickEvent(QMouseEvent* event) {

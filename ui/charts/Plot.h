@@ -3,6 +3,7 @@
 #include "ui/charts/Crosshair.h"
 
 class QCustomPlot;
+class QRubberBand;
 
 namespace redoweave::ui {
 
@@ -22,12 +23,14 @@ public:
 signals:
     void pointed(); ///< pointedTime() has changed, by mouse or arrow key.
     void panned(double seconds);
-    void zoomed(int steps, double around); ///< Positive steps shorten the span, and negative ones lengthen it.
+    void framed(redoweave::ui::TimeSpan span); ///< A drag has marked it.
+    void zoomed(int steps, double around);     ///< Positive steps shorten the span, and negative ones lengthen it.
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void leaveEvent(QEvent* event) override;
@@ -45,6 +48,8 @@ private:
     QCustomPlot* m_plot;
     Crosshair* m_crosshair;
     std::optional<double> m_pointer; ///< In pixels and not in time, so that the lines scroll under it.
+    QRubberBand* m_band;
+    double m_pressedAt = 0; ///< The time, since a live chart moves on under the pointer.
     double m_draggedTo = 0;
     int m_wheeled = 0;
 };

@@ -6,7 +6,7 @@ namespace redoweave::ui {
 
 class ChartTimeline;
 
-/// The buttons that set a ChartTimeline's length, pan it and return it to the present. The timeline must outlive it.
+/// The controls that set a ChartTimeline's range, pan it and return it to the present. The timeline must outlive it.
 class TimeBar final : public QWidget {
     Q_OBJECT
 

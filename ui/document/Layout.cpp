@@ -1,6 +1,7 @@
 #include "ui/document/Layout.h"
 
 #include "ui/document/ElementEdits.h"
+#include "ui/document/GridLayout.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,14 +9,11 @@
 namespace redoweave::ui {
 namespace {
 
-constexpr double columnPitch = 360;
-constexpr double rowPitch = 160;
+/// A column with more nodes or sites than this is wrapped.
+constexpr std::ptrdiff_t tallestColumn = 7;
 /// Between nodes of different sites, which leaves room for their frames.
 constexpr double siteColumnPitch = 400;
 constexpr double sitePitch = 220;
-
-/// For each node, by index, the nodes that send to it.
-using Senders = std::vector<std::vector<std::size_t>>;
 
 Senders sendersOf(const Topology& topology) {
     Senders senders(topology.nodes.size());
@@ -76,6 +74,18 @@ void placeInColumns(Topology& topology) {
     }
 }
 
+/// Places all nodes, of which none has a position.
+void placeAfresh(Topology& topology, double aspect) {
+    const Senders senders = sendersOf(topology);
+    const std::vector<std::size_t> depths = depthsOf(senders);
+    if (std::ranges::any_of(depths,
+                            [&](std::size_t depth) { return std::ranges::count(depths, depth) > tallestColumn; })) {
+        placeInGrid(topology, senders, depths, aspect);
+    } else {
+        placeInColumns(topology);
+    }
+}
+
 /// One site's nodes, laid out among themselves.
 struct SiteBlock {
     Topology part;
@@ -85,7 +95,7 @@ struct SiteBlock {
 
     SiteBlock(Topology topology, const std::string& site) : part(std::move(topology)) {
         std::erase_if(part.nodes, [&](const NodeSpec& node) { return node.site != site; });
-        placeInColumns(part);
+        placeAfresh(part, 1);
         for (const NodeSpec& node : part.nodes) {
             const auto tabs = static_cast<double>(tabsOf(part, node.name).size());
             top = std::min(top, node.position->y);
@@ -96,7 +106,7 @@ struct SiteBlock {
 };
 
 /// Lays sites out in columns, each as one block, so that no site's frame encloses another site's node.
-void placeBySite(Topology& topology) {
+void placeBySite(Topology& topology, double aspect) {
     std::vector<SiteBlock> blocks;
     std::map<std::string, std::size_t> indexes;
     for (const NodeSpec& node : topology.nodes) {
@@ -115,23 +125,33 @@ void placeBySite(Topology& topology) {
         }
     }
     const std::vector<std::size_t> depths = depthsOf(senders);
-    double x = 0;
+    std::vector<std::vector<const SiteBlock*>> columns;
     for (std::size_t depth = 0; depth < blocks.size(); ++depth) {
+        const std::ptrdiff_t count = std::ranges::count(depths, depth);
+        const double most = count > tallestColumn
+                                ? std::sqrt(static_cast<double>(count) * siteColumnPitch / sitePitch / aspect)
+                                : tallestColumn;
+        columns.emplace_back();
+        for (std::size_t i = 0; i < blocks.size(); ++i) {
+            if (depths[i] == depth) {
+                (static_cast<double>(columns.back().size()) >= most ? columns.emplace_back() : columns.back())
+                    .push_back(&blocks[i]);
+            }
+        }
+    }
+    double x = 0;
+    for (const std::vector<const SiteBlock*>& column : columns) {
         double y = sitePitch / 2;
         double width = 0;
-        for (std::size_t i = 0; i < blocks.size(); ++i) {
-            y -= depths[i] == depth ? (blocks[i].bottom - blocks[i].top + sitePitch) / 2 : 0;
+        for (const SiteBlock* block : column) {
+            y -= (block->bottom - block->top + sitePitch) / 2;
         }
-        for (std::size_t i = 0; i < blocks.size(); ++i) {
-            if (depths[i] != depth) {
-                continue;
+        for (const SiteBlock* block : column) {
+            for (const NodeSpec& node : block->part.nodes) {
+                named(topology.nodes, node.name)->position = {x + node.position->x, y + node.position->y - block->top};
             }
-            for (const NodeSpec& node : blocks[i].part.nodes) {
-                named(topology.nodes, node.name)->position = {x + node.position->x,
-                                                              y + node.position->y - blocks[i].top};
-            }
-            y += blocks[i].bottom - blocks[i].top + sitePitch;
-            width = std::max(width, blocks[i].width);
+            y += block->bottom - block->top + sitePitch;
+            width = std::max(width, block->width);
         }
         x += width + siteColumnPitch;
     }
@@ -139,16 +159,17 @@ void placeBySite(Topology& topology) {
 
 } // namespace
 
-void placeNodes(Topology& topology) {
+void placeNodes(Topology& topology, double aspect) {
     std::vector<NodeSpec>& nodes = topology.nodes;
     for (NodeSpec& node : nodes) {
         if (node.position && !(std::hypot(node.position->x, node.position->y) < canvasReach)) {
             node.position.reset();
         }
     }
-    if (std::ranges::none_of(nodes, [](const NodeSpec& node) { return node.position.has_value(); }) &&
-        std::ranges::any_of(nodes, [](const NodeSpec& node) { return !node.site.empty(); })) {
-        placeBySite(topology);
+    if (std::ranges::none_of(nodes, [](const NodeSpec& node) { return node.position.has_value(); })) {
+        std::ranges::any_of(nodes, [](const NodeSpec& node) { return !node.site.empty(); })
+            ? placeBySite(topology, aspect)
+            : placeAfresh(topology, aspect);
     }
     for (NodeSpec& node : nodes) {
         const auto mate = std::ranges::find_if(
@@ -160,11 +181,11 @@ void placeNodes(Topology& topology) {
     placeInColumns(topology);
 }
 
-void arrangeNodes(Topology& topology) {
+void arrangeNodes(Topology& topology, double aspect) {
     for (NodeSpec& node : topology.nodes) {
         node.position.reset();
     }
-    placeNodes(topology);
+    placeNodes(topology, aspect);
 }
 
 CanvasPoint freePlace(const Topology& topology, CanvasPoint wanted, std::size_t tabs) {

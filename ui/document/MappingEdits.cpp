@@ -51,14 +51,9 @@ void spellOutCatchAll(std::vector<Rule>& rules, const MappedTable& table) {
 } // namespace
 
 std::optional<Route> mappedRouteOf(const Topology& topology, const std::string& element) {
-    const auto isSingle = [&](const std::string& node) {
-        const NodeSpec* spec = named(topology.nodes, node);
-        return spec != nullptr && spec->members.empty();
-    };
     for (const Route& route : routesOf(topology)) {
         const std::string& target = named(topology.applies, route.apply)->node;
-        if ((target == element || contains(route.propagations, element)) && !route.propagations.empty() &&
-            isSingle(target) && isSingle(named(topology.captures, route.capture)->node)) {
+        if ((target == element || contains(route.propagations, element)) && !route.propagations.empty()) {
             return route;
         }
     }

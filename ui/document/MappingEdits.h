@@ -5,7 +5,7 @@
 /// The mapping view's edits to what one element does with one table. Each keeps all else that the rules do.
 namespace redoweave::ui {
 
-/// The first route that passes a wire, or that ends at a node. Nothing where there is none, or it is a group's.
+/// The first route that passes a wire, or that ends at a node. Nothing where there is none.
 std::optional<Route> mappedRouteOf(const Topology& topology, const std::string& element);
 
 /// A table under the name with which it reaches the element.

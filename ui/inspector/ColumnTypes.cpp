@@ -68,6 +68,7 @@ void addColumnTypes(Form& form, const std::string& apply) {
     };
     form.addSection([types] { return keyList(types()).join('\n'); },
                     [types](Form& section) {
+                        section.addHelp(Text::tr("Column types"));
                         for (const auto& [label, field] : types()) {
                             addType(section, label, field);
                         }

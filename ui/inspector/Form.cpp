@@ -81,13 +81,20 @@ void Form::addWide(QWidget* widget, int stretch) {
 
 void Form::addRow(const QString& label, QWidget* editor, QWidget* companion, const QString& help) {
     QLabel* caption = paragraph(label, "muted");
-    caption->setFixedWidth(m_captionWidth);
     caption->setToolTip(plainTip(help));
     editor->setToolTip(plainTip(help));
     editor->setAccessibleName(label);
     editor->setAccessibleDescription(help);
     auto* line = new QWidget(this);
-    QBoxLayout* parts = row(line, 0, 6, {caption, {editor, 1}});
+    QBoxLayout* parts = nullptr;
+    // A caption with a word that is too long for its place, such as a column's name, stands above its editor.
+    if (fontMetrics().boundingRect(QRect(0, 0, m_captionWidth, 0), Qt::TextWordWrap, caption->text()).width() >
+        m_captionWidth) {
+        column(line, 0, 3, {caption, parts = row(nullptr, 0, 6, {{editor, 1}})});
+    } else {
+        caption->setFixedWidth(m_captionWidth);
+        parts = row(line, 0, 6, {caption, {editor, 1}});
+    }
     if (companion != nullptr) {
         parts->addWidget(companion, qobject_cast<QAbstractButton*>(companion) != nullptr ? 0 : 1);
     }

@@ -165,7 +165,7 @@ void InspectorPane::rebuild() {
         showKind("client", tr("Client"));
         addTabs(&InspectorPane::addClientPages, true);
     } else if (named(topology.propagations, m_element) != nullptr) {
-        showKind("wire", tr("Propagation"));
+        showKind("wire", tr("Wire"));
         addTabs(&InspectorPane::addWirePages, true);
     } else if (isShared(topology, m_element)) {
         if (named(topology.ruleSets, m_element) != nullptr) {

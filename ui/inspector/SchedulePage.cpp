@@ -189,7 +189,7 @@ void addWireSchedule(Form& form, const std::string& propagation) {
     const auto shared = [&form, choice] { return choice.valueIn(form.topology()).shared; };
     QStringList choices = QStringList{Text::tr("Its own")} + nameList(form.topology().schedules);
     form.addChoice(Text::tr("Schedule"), sharingField(choice), choices << Text::tr("Share as a new schedule"),
-                   Text::tr("A shared schedule serves several propagations, and has a switch that holds them all."),
+                   Text::tr("A shared schedule serves several wires, and has a switch that holds them all."),
                    sharedButton(form, shared));
     form.addRemark([&form, shared, propagation] { return sharingText(form.topology(), shared(), propagation); });
     const auto fill = [choice, shared](Form& section) {

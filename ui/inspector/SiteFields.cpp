@@ -46,7 +46,7 @@ void addBus(Form& form, const SpecPath<std::optional<BusSpec>>& bus, const QStri
         section.addCount(Text::tr("Replicas"), busField(bus, "replicas", &BusSpec::replicas),
                          Text::tr("How many servers of a cluster keep each stream."), {});
         section.addSize(Text::tr("Buffer"), busField(bus, "buffer", &BusSpec::buffer),
-                        Text::tr("The most that the bus holds for one propagation."));
+                        Text::tr("The most that the bus holds for one wire."));
     });
 }
 

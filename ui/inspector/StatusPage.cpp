@@ -1,4 +1,5 @@
 #include "ui/features/check/ProblemOffers.h"
+#include "ui/features/compare/VerificationStatusText.h"
 #include "ui/features/cutover/MoveChecklist.h"
 #include "ui/features/forecast/Forecasts.h"
 #include "ui/inspector/Pages.h"
@@ -37,11 +38,27 @@ public:
         });
     }
 
+    /// End to end, where the element has such figures.
     void addBacklog() const {
-        add(Text::tr("Backlog"), [](const Status& status) {
-            return countText(status.backlog.messages) + "  ·  " + sizeText(status.backlog.bytes);
+        const auto wholeOf = [](const Status& status) {
+            if constexpr (requires { status.delivery; }) {
+                return status.delivery.backlog;
+            } else {
+                return status.backlog;
+            }
+        };
+        add(Text::tr("Backlog"), [wholeOf](const Status& status) {
+            return countText(wholeOf(status).messages) + "  ·  " + sizeText(wholeOf(status).bytes);
         });
-        add(Text::tr("Lag"), [](const Status& status) { return durationText(status.backlog.lagSeconds); });
+        add(Text::tr("Lag"), [wholeOf](const Status& status) { return durationText(wholeOf(status).lagSeconds); });
+        if constexpr (requires { &Status::delivery; }) {
+            add(Text::tr("Held up by"), [name = m_name](const Status& status) {
+                const Delivery& delivery = status.delivery;
+                return delivery.holder.empty() || delivery.holder == name
+                           ? QString()
+                           : Text::tr("%1: %2").arg(toQt(delivery.holder), markOf(delivery.state).word);
+            });
+        }
     }
 
     void addCopy() const {
@@ -102,11 +119,15 @@ void addLacking(Form& form, const std::string& apply) {
 QString originsText(const ApplyStatus& status) {
     QStringList lines;
     for (const auto& [name, origin] : status.origins) {
-        const bool current = origin.stalenessSeconds && origin.condition.state == State::Running;
-        const bool unheard = !origin.stalenessSeconds && origin.condition.state == State::Running;
-        lines << (current ? Text::tr("%1: %2 behind").arg(toQt(name), durationText(*origin.stalenessSeconds))
-                          : Text::tr("%1: %2").arg(toQt(name), unheard ? Text::tr("nothing has arrived yet")
-                                                                       : markOf(origin.condition.state).word));
+        const Delivery& delivery = origin.delivery;
+        const double lag = delivery.backlog.lagSeconds;
+        const QStringList parts{delivery.state != State::Running ? markOf(delivery.state).word : QString(),
+                                lag >= 1 ? Text::tr("%1 behind").arg(durationText(lag)) : QString()};
+        const QString calm = origin.stalenessSeconds ? Text::tr("up to date") : Text::tr("nothing has arrived yet");
+        lines << Text::tr("%1: %2").arg(toQt(name), origin.condition.state == State::Stopped
+                                                        ? markOf(State::Stopped).word
+                                                    : withoutEmpty(parts).isEmpty() ? calm
+                                                                                    : withoutEmpty(parts).join(", "));
     }
     return lines.join('\n');
 }
@@ -172,6 +193,66 @@ void addQueueFigures(Form& form, const std::string& name) {
     queue.add(Text::tr("Held by"), [&workspace = form.workspace(), name](const QueueStatus& /*status*/) {
         const std::vector<std::string> holders = holdersOf(workspace, name);
         return holders.empty() ? QString("–") : listText(toQtList(holders));
+    });
+}
+
+void addCopySummary(Form& form, const std::string& apply) {
+    form.addRemark([&workspace = form.workspace(), apply] {
+        const Event* copy = lastCopyIn(workspace.snapshot(), apply);
+        return copy != nullptr ? clockText(copy->time) + "  " + causeText(copy->notice.value()) : QString();
+    });
+}
+
+/// The applies that have run, those in trouble first.
+std::vector<std::string> appliesByNeed(const Workspace& workspace) {
+    std::vector<std::pair<int, std::string>> ranked;
+    const auto alerts = ruleAlertsIn(workspace.monitor().totals());
+    for (const ApplySpec& spec : workspace.topology().applies) {
+        if (const ApplyStatus* status = workspace.statusOf(&Snapshot::applies, spec.name)) {
+            const State state = status->delivery.state;
+            const bool wrong = status->errors > 0 || !verificationAlerts(*status).empty() || alerts.contains(spec.name);
+            ranked.emplace_back(status->condition.state == State::Failed             ? 0
+                                : state == State::Failed || state == State::Retrying ? 1
+                                : wrong                                              ? 2
+                                : state == State::Paused || state == State::Disabled ? 3
+                                                                                     : 4,
+                                spec.name);
+        }
+    }
+    std::ranges::stable_sort(ranked, {}, &std::pair<int, std::string>::first);
+    return mapEach(ranked, &std::pair<int, std::string>::second);
+}
+
+void addTargets(Form& form) {
+    static constexpr std::size_t mostShown = 6;
+    const auto outline = [&workspace = form.workspace()] {
+        const QStringList all = toQtList(appliesByNeed(workspace));
+        return all.isEmpty() ? QString() : all.mid(0, mostShown).join('\n') + QString::number(all.size());
+    };
+    form.addSection(outline, [](Form& section) {
+        const std::vector<std::string> applies = appliesByNeed(section.workspace());
+        section.setContentsMargins(0, 12, 0, 0);
+        for (std::size_t i = 0; i < std::min(applies.size(), mostShown); ++i) {
+            const std::string& name = applies[i];
+            section.addHeading(
+                toQt(nodeOf(section.topology(), name)),
+                iconButton("search", Text::tr("Show it"), name + ".reveal",
+                           [&workspace = section.workspace(), name] { emit workspace.revealWanted(name); }));
+            const StatusRows apply(section, &Snapshot::applies, name);
+            apply.add(Text::tr("State"), [](const ApplyStatus& status) {
+                return status.condition.state == State::Running ? QString() : markOf(status.condition.state).word;
+            });
+            apply.addCopy();
+            apply.addCount(Text::tr("Applied"), &ApplyStatus::messages);
+            apply.add(Text::tr("Errors"), [](const ApplyStatus& status) {
+                return status.errors > 0 ? countText(status.errors) : QString();
+            });
+            apply.add(Text::tr("Origins"), originsText);
+            addLastVerified(section, name);
+        }
+        if (applies.size() > mostShown) {
+            section.addHelp(Text::tr("And %1 more.").arg(countText(applies.size() - mostShown)));
+        }
     });
 }
 
@@ -245,6 +326,7 @@ void addNodeStatus(Form& form, const std::string& node) {
         addRuleAlerts(form, name);
         addLacking(form, name);
         apply.addCopy();
+        addCopySummary(form, name);
         apply.addBacklog();
         apply.addRate();
         apply.addCount(Text::tr("Applied"), &ApplyStatus::messages);
@@ -318,17 +400,7 @@ void addOverview(Form& form) {
     addStrayParts(form);
     addSites(form);
     addSharedList(form);
-    int room = 6;
-    for (const ApplySpec& spec : form.topology().applies) {
-        if (form.workspace().hasState(spec.name) && room-- > 0) {
-            form.addHeading(toQt(spec.node));
-            const StatusRows apply(form, &Snapshot::applies, spec.name);
-            apply.addCopy();
-            apply.addCount(Text::tr("Applied"), &ApplyStatus::messages);
-            apply.add(Text::tr("Origins"), originsText);
-            addLastVerified(form, spec.name);
-        }
-    }
+    addTargets(form);
 }
 
 } // namespace redoweave::ui

@@ -2,6 +2,7 @@
 #include "ui/inspector/Pages.h"
 
 #include <QLineEdit>
+#include <QShortcut>
 #include <QTreeWidget>
 
 namespace redoweave::ui {
@@ -81,6 +82,10 @@ public:
         column(this, 0, 7, {tools, {m_tree, 1}, m_complaint, m_summary});
         m_complaint->hide();
         connect(m_tree, &QTreeWidget::itemChanged, this, &Checklist::tick);
+        connect(m_tree, &QTreeWidget::itemClicked, this,
+                [this](const QTreeWidgetItem* item, int place) { flipKey(place == 1 ? item : nullptr); });
+        connect(new QShortcut(Qt::Key_Return, m_tree, nullptr, nullptr, Qt::WidgetShortcut), &QShortcut::activated,
+                this, [this] { flipKey(m_tree->currentItem()); });
         connect(m_filter, &QLineEdit::textChanged, this, &Checklist::filter);
         form.followDraft([this] { refresh(); });
     }
@@ -144,8 +149,10 @@ private:
                                                        "slow and fails for equal rows.")
                                             : item.text(1)));
         for (int index = 0; index < item.childCount(); ++index) {
-            const bool ticked = !table.substitute.empty() && key.contains(item.child(index)->text(0));
-            item.child(index)->setCheckState(0, ticked ? Qt::Checked : Qt::Unchecked);
+            QTreeWidgetItem& column = *item.child(index);
+            const bool inKey = !table.substitute.empty() && key.contains(column.text(0));
+            column.setText(1, inKey ? Text::tr("In the key") : Text::tr("Add to the key"));
+            column.setIcon(1, inKey ? themedIcon("key", &Colors::accent) : themedIcon("add", &Colors::muted));
         }
     }
 
@@ -177,7 +184,7 @@ private:
             }
         }
         if (m_isApply) {
-            lines << Text::tr("Open a table and tick columns to give it a substitute key.");
+            lines << Text::tr("Open a table to give it a substitute key.");
         }
         return lines.join('\n');
     }
@@ -220,17 +227,20 @@ private:
 
     void tick(const QTreeWidgetItem* item) {
         const std::string name = item->text(0).toStdString();
-        const bool ticked = item->checkState(0) == Qt::Checked;
-        if (item->parent() == nullptr) {
-            pass({name}, ticked, false);
+        pass({name}, item->checkState(0) == Qt::Checked, false);
+    }
+
+    /// Adds a column to its table's substitute key, or takes it out.
+    void flipKey(const QTreeWidgetItem* item) {
+        if (item == nullptr || item->parent() == nullptr) {
             return;
         }
+        const std::string name = item->text(0).toStdString();
         const std::string table = m_rows.at(item->parent()->text(0).toStdString()).outcome.name;
         m_form.workspace().document().edit(Text::tr("change the key of %1").arg(toQt(table)), [&](Topology& draft) {
             if (ApplySpec* spec = named(draft.applies, m_stage)) {
                 Columns& key = spec->keys[table];
-                std::erase(key, name);
-                if (ticked) {
+                if (std::erase(key, name) == 0) {
                     key.push_back(name);
                 } else if (key.empty()) {
                     spec->keys.erase(table);

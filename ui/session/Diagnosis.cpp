@@ -69,12 +69,65 @@ QString causeOfPace(const std::string& name, const Snapshot& snapshot, const Rec
         .arg(shortCountText(rate));
 }
 
-template <typename Status>
-std::optional<SlowHop> firstTroubled(const std::map<std::string, Status>& statuses) {
-    for (const auto& [name, status] : statuses) {
-        if (const State state = status.condition.state;
-            state == State::Failed || state == State::Retrying || status.condition.notice) {
-            return SlowHop{name, std::nullopt, state, causeOfState(status.condition)};
+/// Of the stages whose conditions `matter`, the one that has kept messages waiting longest.
+std::optional<Holdup> worstWhere(const Snapshot& snapshot, const std::function<bool(const Condition&)>& matter) {
+    std::optional<Holdup> worst;
+    forEachStageKind(snapshot, [&]<typename Status>(const std::map<std::string, Status>& statuses) {
+        for (const auto& [name, status] : statuses) {
+            std::optional<double> lag;
+            if constexpr (requires { &Status::delivery; }) {
+                lag = status.delivery.backlog.lagSeconds >= noticeableLag
+                          ? std::optional(status.delivery.backlog.lagSeconds)
+                          : std::nullopt;
+            }
+            if (matter(status.condition) && (!worst || lag > worst->lagSeconds)) {
+                worst = Holdup{name, lag, status.condition.state, causeOfState(status.condition)};
+            }
+        }
+    });
+    return worst;
+}
+
+/// A target that lacks what it should hold, or holds what it should not.
+std::optional<Holdup> firstWrongTarget(const Snapshot& snapshot) {
+    if (const auto errors = errorCountsIn(snapshot); !errors.empty()) {
+        return Holdup{errors.begin()->first, std::nullopt, State::Running,
+                      Text::tr("Transactions in its error queue: %1.").arg(countText(errors.begin()->second))};
+    }
+    for (const auto& [name, apply] : snapshot.applies) {
+        if (const std::vector<Notice> alerts = verificationAlerts(apply); !alerts.empty()) {
+            return Holdup{name, std::nullopt, State::Running, causeText(alerts.front())};
+        }
+    }
+    const auto alerts = ruleAlertsIn(snapshot);
+    return alerts.empty() ? std::nullopt
+                          : std::optional(Holdup{alerts.begin()->first, std::nullopt, State::Running,
+                                                 causeText(alerts.begin()->second.front())});
+}
+
+/// A client's lag depends on the program that dequeues, so it does not count.
+std::optional<Holdup> slowest(const Topology& topology, const Snapshot& snapshot, const RecentHistory& history) {
+    std::optional<Holdup> found;
+    const auto weigh = [&](const auto& statuses) {
+        for (const auto& entry : statuses) {
+            const double lag = entry.second.backlog.lagSeconds;
+            if (lag >= noticeableLag && (!found || lag > found->lagSeconds)) {
+                found = {entry.first, lag, entry.second.condition.state};
+            }
+        }
+    };
+    weigh(snapshot.propagations);
+    weigh(snapshot.applies);
+    if (found) {
+        const ApplyStatus* apply = statusIn(snapshot.applies, found->element);
+        found->cause =
+            apply != nullptr ? causeOfState(apply->condition) : causeOfWire(topology, snapshot, found->element);
+        found->cause = found->cause.isEmpty() ? causeOfPace(found->element, snapshot, history) : found->cause;
+        return found;
+    }
+    for (const auto& [name, apply] : snapshot.applies) {
+        if (const double lag = apply.delivery.backlog.lagSeconds; lag >= noticeableLag) {
+            return Holdup{name, lag, State::Running, Text::tr("Nothing newer has been heard from its source.")};
         }
     }
     return std::nullopt;
@@ -100,57 +153,36 @@ bool isSharedQueue(const Topology& topology, std::string queue) {
 
 } // namespace
 
-std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snapshot, const RecentHistory& history) {
+std::optional<Holdup> worstHoldup(const Topology& topology, const Snapshot& snapshot, const RecentHistory& history) {
     if (!snapshot.running) {
         return std::nullopt;
     }
-    std::optional<SlowHop> slowest;
-    const auto weigh = [&](const auto& statuses) {
-        for (const auto& entry : statuses) {
-            const double lag = entry.second.backlog.lagSeconds;
-            if (lag >= noticeableLag && (!slowest || lag > slowest->lagSeconds)) {
-                slowest = {entry.first, lag, entry.second.condition.state};
-            }
+    for (const State state : {State::Failed, State::Retrying}) {
+        if (auto worst = worstWhere(snapshot, [state](const Condition& each) { return each.state == state; })) {
+            return worst;
         }
-    };
-    weigh(snapshot.propagations);
-    weigh(snapshot.applies);
-    if (slowest) {
-        const ApplyStatus* apply = statusIn(snapshot.applies, slowest->element);
-        slowest->cause =
-            apply != nullptr ? causeOfState(apply->condition) : causeOfWire(topology, snapshot, slowest->element);
-        if (slowest->cause.isEmpty()) {
-            slowest->cause = causeOfPace(slowest->element, snapshot, history);
-        }
-        return slowest;
     }
     for (const auto& [name, capture] : snapshot.captures) {
-        if (const State state = capture.condition.state; state != State::Running && state != State::Copying) {
-            return SlowHop{name, std::nullopt, state, causeOfState(capture.condition)};
+        // One that a full queue has paused is not the cause.
+        if (const State state = capture.condition.state;
+            state != State::Running && state != State::Copying && state != State::Paused) {
+            return Holdup{name, std::nullopt, state, causeOfState(capture.condition)};
         }
     }
-    // A client's lag depends on the program that dequeues, so only its failures count.
-    for (const std::optional<SlowHop>& troubled : {firstTroubled(snapshot.applies), firstTroubled(snapshot.clients)}) {
-        if (troubled) {
-            return troubled;
+    std::optional<Holdup> found = firstWrongTarget(snapshot);
+    found = found ? found : slowest(topology, snapshot, history);
+    found = found ? found : worstWhere(snapshot, [](const Condition& each) { return each.notice.has_value(); });
+    found = found ? found : worstWhere(snapshot, [](const Condition& each) { return each.state == State::Disabled; });
+    // A first copy shows no backlog until it has been requested, and the request needs an open wire.
+    for (auto wire = snapshot.propagations.begin(); !found && wire != snapshot.propagations.end(); ++wire) {
+        if (wire->second.messages == 0 && wire->second.condition.state == State::Waiting) {
+            found = Holdup{wire->first, std::nullopt, State::Waiting};
         }
     }
-    for (const auto& [name, apply] : snapshot.applies) {
-        if (const std::vector<Notice> alerts = verificationAlerts(apply); !alerts.empty()) {
-            return SlowHop{name, std::nullopt, State::Running, causeText(alerts.front())};
-        }
+    if (found && found->state != State::Running && snapshot.propagations.contains(found->element)) {
+        found->cause = causeOfWire(topology, snapshot, found->element);
     }
-    if (const auto alerts = ruleAlertsIn(snapshot); !alerts.empty()) {
-        return SlowHop{alerts.begin()->first, std::nullopt, State::Running, causeText(alerts.begin()->second.front())};
-    }
-    // An initial copy shows no backlog until it has been requested, and the request needs an open wire.
-    for (const auto& [name, wire] : snapshot.propagations) {
-        if (const State state = wire.condition.state;
-            wire.messages == 0 && (state == State::Waiting || state == State::Disabled)) {
-            return SlowHop{name, std::nullopt, state, causeOfWire(topology, snapshot, name)};
-        }
-    }
-    return std::nullopt;
+    return found;
 }
 
 std::vector<std::string> holdersOf(const Topology& topology, const Snapshot& snapshot, const std::string& queue) {

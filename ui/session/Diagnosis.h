@@ -10,16 +10,16 @@ namespace redoweave::ui {
 
 class Workspace;
 
-struct SlowHop {
+struct Holdup {
     std::string element;
-    std::optional<double> lagSeconds; ///< Absent for a capture, which has no backlog to measure.
+    std::optional<double> lagSeconds; ///< Absent where nothing is known to wait.
     State state = State::Running;
     QString cause;
 };
 
-/// The propagation or apply with the most lag, if that is a second or more. Otherwise the first stage that is stopped,
-/// in trouble or has an alert. Nullopt if all is well or no engine runs.
-std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snapshot, const RecentHistory& history);
+/// What most needs the operator: a failure, then a retry, a capture that stands still, a target that is wrong, the
+/// most lag from a second up, and last what is merely switched off. Nullopt if all is well or no engine runs.
+std::optional<Holdup> worstHoldup(const Topology& topology, const Snapshot& snapshot, const RecentHistory& history);
 
 /// The propagations, applies and clients, at `queue` or downstream, whose lag or standstill makes it retain messages.
 /// Empty if its messages are merely in transit.

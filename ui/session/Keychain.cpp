@@ -102,6 +102,16 @@ void Keychain::store(const Address& address, const std::string& password) {
     emit changed();
 }
 
+std::map<std::string, std::string> Keychain::passwords() const {
+    const std::scoped_lock lock(m_cache->mutex);
+    return m_cache->passwords;
+}
+
+void Keychain::remember(const std::string& identity, const std::string& password) {
+    m_cache->set(identity, password);
+    m_entries[identity] = {PasswordState::InMemory};
+}
+
 Keychain::PasswordState Keychain::passwordStateOf(const Address& address) const {
     return entryOrDefault(m_entries, accountOf(address)).state;
 }

@@ -35,6 +35,8 @@ public:
     void follow(const Topology& topology); ///< Starts reading the passwords that were not requested before.
     /// An empty password removes the entry.
     void store(const Address& address, const std::string& password);
+    [[nodiscard]] std::map<std::string, std::string> passwords() const;      ///< By identity.
+    void remember(const std::string& identity, const std::string& password); ///< Only in memory.
     [[nodiscard]] PasswordState passwordStateOf(const Address& address) const;
 
 signals:

@@ -2,9 +2,11 @@
 
 #include "engine/base/notices/Edits.h"
 #include "engine/features/check/Check.h"
+#include "engine/runtime/status/Deliveries.h"
 #include "engine/runtime/status/GroupStatus.h"
 #include "engine/runtime/wiring/RunningTopology.h"
 #include "engine/topology/StateFolder.h"
+#include "ui/session/BackgroundEngine.h"
 
 namespace redoweave::ui {
 
@@ -45,6 +47,11 @@ public:
         return true;
     }
 
+    bool stopBackground() {
+        BackgroundEngine::stop(m_saved.file);
+        return stop();
+    }
+
     Answer execute(const Command& command) {
         m_stored.reset();
         return m_client ? m_client->execute(command) : attachOrOpenState(m_saved)->execute(command);
@@ -54,6 +61,12 @@ public:
         PollResult reading = readAsWritten();
         reading.written = reading.topology;
         reading.topology = expanded(reading.written);
+        if (reading.topology != m_routed) {
+            m_routed = reading.topology;
+            m_routes = routesOf(m_routed);
+        }
+        addDeliveries(m_routed, m_routes, reading.snapshot);
+        reading.inBackground = reading.phase == EnginePhase::Attached && BackgroundEngine::runs(m_saved.file);
         if (!reading.topology.groups.empty()) {
             reading.totals = collapsed(reading.snapshot, reading.topology.groups);
         }
@@ -109,6 +122,8 @@ private:
     Topology m_saved;
     Topology m_running; ///< Used unless the engine publishes its topology.
     RunningTopology m_published;
+    Topology m_routed; ///< The one that m_routes are of.
+    std::vector<Route> m_routes;
     EnginePhase m_phase = EnginePhase::Stopped;
     bool m_lost = false;
     std::unique_ptr<Client> m_client;
@@ -143,6 +158,7 @@ std::string Monitor::site() const {
 }
 
 void Monitor::start(const Topology& saved, const Hosting& hosting) {
+    m_hosting = hosting;
     m_worker.post([this, saved, hosting] { return m_engine->start(saved, hosting); },
                   [this](const JobResult<Problems>& outcome) {
                       if (outcome.failure && notices::editStrands.matches(*outcome.failure)) {
@@ -159,6 +175,16 @@ void Monitor::start(const Topology& saved, const Hosting& hosting) {
 void Monitor::stop(const std::function<void()>& done) {
     m_worker.post([this] { return m_engine->stop(); }, [](const JobResult<bool>& /*stopped*/) {});
     showPhaseUntilIdle(EnginePhase::Stopping, done);
+}
+
+void Monitor::stopBackground() {
+    m_worker.post([this] { return m_engine->stopBackground(); },
+                  [this](const JobResult<bool>& outcome) {
+                      if (outcome.failure) {
+                          emit failed(*outcome.failure);
+                      }
+                  });
+    showPhaseUntilIdle(EnginePhase::Stopping);
 }
 
 void Monitor::execute(const Command& command, const std::function<void(const JobResult<Answer>&)>& done) {

@@ -43,6 +43,9 @@ public:
     /// Whether the topology has ever run.
     [[nodiscard]] bool hasState() const { return m_polled.hasState; }
 
+    /// Whether the engine is one that a window has left running, and that stopBackground() ends.
+    [[nodiscard]] bool isInBackground() const { return m_phase == EnginePhase::Attached && m_polled.inBackground; }
+    [[nodiscard]] const Hosting& hosting() const { return m_hosting; } ///< As given to start().
     /// Whether an engine in another process has exited, and none has run since.
     [[nodiscard]] bool hasLostEngine() const { return m_polled.lost; }
 
@@ -54,6 +57,7 @@ public:
     void start(const Topology& saved, const Hosting& hosting = {});
     void stop(const std::function<void()>& done = doNothing); ///< Stops a hosted engine, then calls `done`.
 
+    void stopBackground();
     /// Runs `command` on the engine, or else on the stored state. When `done` is called, snapshot() shows the effect.
     void execute(const Command& command, const std::function<void(const JobResult<Answer>&)>& done);
     void dropCallbacks() { ++m_callbackEpoch; } ///< Pending commands still run, but their `done` is never called.
@@ -75,6 +79,7 @@ private:
         bool lost = false;
         std::optional<Snapshot> totals;
         Topology written;
+        bool inBackground = false;
     };
     class EngineAccess;
 
@@ -88,6 +93,7 @@ private:
     int m_polls = 0;
     int m_callbackEpoch = 0;
     std::filesystem::path m_file;
+    Hosting m_hosting;
     QTimer m_timer;
     std::unique_ptr<EngineAccess> m_engine; ///< Used only on the worker, which is destroyed first.
     Worker m_worker;

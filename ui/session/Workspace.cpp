@@ -1,5 +1,6 @@
 #include "ui/session/Workspace.h"
 
+#include "engine/base/notices/Deliveries.h"
 #include "engine/runtime/wiring/Wiring.h"
 #include "ui/theme/Theme.h"
 
@@ -33,6 +34,14 @@ std::optional<Backlog> backlogOf(const Snapshot& snapshot, const std::string& el
         }
     });
     return backlog;
+}
+
+const Event* lastCopyIn(const Snapshot& snapshot, const std::string& apply) {
+    const auto last = std::find_if(snapshot.events.rbegin(), snapshot.events.rend(), [&](const Event& event) {
+        return (apply.empty() || event.element == apply) && event.notice &&
+               (notices::copyEnded.matches(*event.notice) || notices::resumedCopyEnded.matches(*event.notice));
+    });
+    return last != snapshot.events.rend() ? &*last : nullptr;
 }
 
 std::map<std::string, std::uint64_t> errorCountsIn(const Snapshot& snapshot) {
@@ -72,6 +81,15 @@ Workspace::Workspace() {
     connect(&m_refresh, &QTimer::timeout, this, [this] {
         collectProblems();
         compareDraft();
+        // While the engine is on its way up or down, a rehearsal would hold its state.
+        const bool settled = m_monitor.phase() == EnginePhase::Stopped || draftChanges() > 0;
+        static const Topology none;
+        m_rehearser.follow(settled && m_monitor.hasState() ? topology() : none,
+                           QString("%1 %2 %3 %4")
+                               .arg(m_revision)
+                               .arg(static_cast<int>(m_monitor.phase()))
+                               .arg(draftChanges())
+                               .arg(m_monitor.hasState() ? 1 : 0));
         emit refreshed();
     });
     connect(&m_document, &Document::changed, this, [this] {
@@ -98,6 +116,7 @@ Workspace::Workspace() {
          {&Workspace::timeCopies, &Workspace::record, &Workspace::followSites, &Workspace::refreshSoon}) {
         connect(&m_monitor, &Monitor::updated, this, slot);
     }
+    connect(&m_rehearser, &Rehearser::updated, this, &Workspace::refreshSoon);
     connect(&m_monitor, &Monitor::failed, this, &Workspace::failed);
     connect(&m_monitor, &Monitor::refused, &m_checker, &Checker::recheck);
     refreshSoon();
@@ -113,6 +132,13 @@ QString Workspace::title() const {
 const Problem* Workspace::errorAt(const std::string& shown) const {
     const auto found = m_errors.find(shown);
     return found != m_errors.end() ? &m_problems[found->second] : nullptr;
+}
+
+bool Workspace::isOfDraft(const Problem& problem) const {
+    const Notice& notice = problem.notice;
+    const std::optional<Notice> engines = conditionOf(notice.element).notice;
+    return problem.severity == Severity::Error && m_monitor.isRunning() && !(engines && engines->code == notice.code) &&
+           (draftChanges() > 0 || contains(m_document.parseProblems(), problem));
 }
 
 std::optional<double> Workspace::timeLeftOf(const std::string& element) const {
@@ -251,7 +277,7 @@ void Workspace::compareDraft() {
     }
 }
 
-/// Records both group totals, which the charts show, and members, which slowestHop() needs.
+/// Records both group totals, which the charts show, and members, which worstHoldup() needs.
 void Workspace::record() {
     if (m_monitor.topology().groups.empty()) {
         m_history.record(snapshot());

@@ -5,6 +5,7 @@
 #include "ui/features/check/Checker.h"
 #include "ui/features/forecast/Forecasts.h"
 #include "ui/features/history/RecentHistory.h"
+#include "ui/features/rehearsal/Rehearser.h"
 #include "ui/session/Keychain.h"
 #include "ui/session/Monitor.h"
 #include "ui/session/WireColors.h"
@@ -48,6 +49,8 @@ void forEachStageKind(const Snapshot& snapshot, const Visit& visit) {
 
 /// The backlog of a propagation, apply or client.
 std::optional<Backlog> backlogOf(const Snapshot& snapshot, const std::string& element);
+/// The summary of an apply's latest copy in this run of the engine, or null. An empty name stands for any apply.
+const Event* lastCopyIn(const Snapshot& snapshot, const std::string& apply);
 /// The applies and clients that have queued errors, and how many.
 std::map<std::string, std::uint64_t> errorCountsIn(const Snapshot& snapshot);
 
@@ -69,6 +72,7 @@ public:
     [[nodiscard]] const Monitor& monitor() const { return m_monitor; }
     Keychain& keychain() { return m_keychain; }
     Checker& checker() { return m_checker; }
+    [[nodiscard]] const Rehearser& rehearser() const { return m_rehearser; }
     [[nodiscard]] const Topology& topology() const { return m_document.topology(); }
     [[nodiscard]] const Snapshot& snapshot() const { return m_monitor.snapshot(); }
     /// An element's status, or null. For a group's element, the combined status of its members.
@@ -92,6 +96,8 @@ public:
     [[nodiscard]] const Problems& problems() const { return m_problems; }
     /// The first error of the element that selectionNameOf() gives as `shown`, or null.
     [[nodiscard]] const Problem* errorAt(const std::string& shown) const;
+    /// Whether it is an error of edits that are not active, beside an engine that runs on without them.
+    [[nodiscard]] bool isOfDraft(const Problem& problem) const;
     /// Increases whenever the draft or its databases' tables may have changed, so that panes can skip costly work.
     [[nodiscard]] int revision() const { return m_revision; }
     /// The condition of a capture, propagation, apply or client.
@@ -127,6 +133,7 @@ signals:
     void failed(const redoweave::Notice& notice);
     /// Asks the panes to show an element's field, by its TOML key. `item` indexes its rules, steps or handlers.
     void fieldWanted(const std::string& element, const std::string& key, int item = -1);
+    void revealWanted(const std::string& element); ///< Asks the canvas to select an element and zoom to it.
     void traceWanted(const redoweave::RowQuery& row);
     /// The traced change whose route the canvas is to highlight, or null.
     void traced(const std::shared_ptr<const redoweave::TracedChange>& change);
@@ -152,6 +159,7 @@ private:
     Document m_document;
     Monitor m_monitor;
     Checker m_checker;
+    Rehearser m_rehearser;
     RecentHistory m_history;
     mutable ForecastCache m_forecasts;
     WireColors m_colors;

@@ -19,7 +19,8 @@ constexpr Colors light{.card = QColor(0xFF, 0xFF, 0xFF),
                        .accent = QColor(0x0B, 0x62, 0xD6),
                        .good = QColor(0x17, 0x75, 0x3A),
                        .warning = QColor(0x8F, 0x5F, 0x00),
-                       .error = QColor(0xC4, 0x26, 0x2E)};
+                       .error = QColor(0xC4, 0x26, 0x2E),
+                       .draft = QColor(0x7A, 0x3E, 0xC8)};
 constexpr Colors dark{.card = QColor(0x22, 0x26, 0x2D),
                       .canvas = QColor(0x16, 0x19, 0x1E),
                       .text = QColor(0xE6, 0xEA, 0xF0),
@@ -29,7 +30,8 @@ constexpr Colors dark{.card = QColor(0x22, 0x26, 0x2D),
                       .accent = QColor(0x6C, 0xB0, 0xFF),
                       .good = QColor(0x52, 0xC7, 0x7A),
                       .warning = QColor(0xE3, 0xB3, 0x41),
-                      .error = QColor(0xFF, 0x80, 0x78)};
+                      .error = QColor(0xFF, 0x80, 0x78),
+                      .draft = QColor(0xC9, 0xA7, 0xFF)};
 
 constexpr std::array<QRgb, seriesCount> lightSeries{0x2F6FDE, 0x0E9384, 0xDD6B12, 0x8B4FD8,
                                                     0xCF3E8A, 0x6B8E13, 0x1593C4, 0x96613A};
@@ -60,6 +62,7 @@ QString styleSheetOf(const Colors& c) {
     // Replacement is by substring, so "@errorTint" must come before "@error".
     const std::initializer_list<std::pair<const char*, QColor>> names{{"@errorTint", tinted(c.error, 0.1F)},
                                                                       {"@warningTint", tinted(dark.warning, 0.16F)},
+                                                                      {"@draftTint", tinted(c.draft, 0.1F)},
                                                                       {"@tint", tinted(c.accent)},
                                                                       {"@hover", tinted(c.wire)},
                                                                       {"@outline", tinted(c.wire, 0.45F)},

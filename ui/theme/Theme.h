@@ -21,6 +21,7 @@ struct Colors {
     QColor good;
     QColor warning;
     QColor error;
+    QColor draft; ///< For edits that are not active yet, so that none looks like the engine's trouble.
 };
 
 /// Names one member of Colors. It is resolved at paint time, so it follows a change of scheme.

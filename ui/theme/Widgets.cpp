@@ -19,6 +19,24 @@ QBoxLayout* filled(QBoxLayout* layout, Margins margins, int spacing, std::initia
     return layout;
 }
 
+QFrame* boxOf(const char* look, IconLabel* icon, const QString& cause, const QString& remedy,
+              const std::vector<Offer>& offers) {
+    auto* box = new QFrame;
+    setLook(box, look);
+    QBoxLayout* lines = column(nullptr, 0, 5, {paragraph(cause)});
+    row(box, 10, 8, {{icon, 0, Qt::AlignTop}, {lines, 1}});
+    if (!remedy.isEmpty()) {
+        lines->addWidget(paragraph(remedy, "muted"));
+    }
+    for (const Offer& offer : offers) {
+        auto* button = new QPushButton(offer.label);
+        // Queued, since the action may open a dialog during which this box is deleted.
+        QObject::connect(button, &QPushButton::clicked, QCoreApplication::instance(), offer.act, Qt::QueuedConnection);
+        lines->addWidget(button, 0, Qt::AlignLeft);
+    }
+    return box;
+}
+
 } // namespace
 
 void setLook(QWidget* widget, const char* look) {
@@ -118,21 +136,14 @@ void IconLabel::paintEvent(QPaintEvent* /*event*/) {
 }
 
 QFrame* noticeBox(bool error, const QString& cause, const QString& remedy, const std::vector<Offer>& offers) {
-    auto* box = new QFrame;
-    setLook(box, error ? "error" : "warning");
-    auto* icon = new IconLabel(error ? "failed" : "warning", error ? &Colors::error : &Colors::warning, 16);
-    QBoxLayout* lines = column(nullptr, 0, 5, {paragraph(cause)});
-    row(box, 10, 8, {{icon, 0, Qt::AlignTop}, {lines, 1}});
-    if (!remedy.isEmpty()) {
-        lines->addWidget(paragraph(remedy, "muted"));
-    }
-    for (const Offer& offer : offers) {
-        auto* button = new QPushButton(offer.label);
-        // Queued, since the action may open a dialog during which this box is deleted.
-        QObject::connect(button, &QPushButton::clicked, QCoreApplication::instance(), offer.act, Qt::QueuedConnection);
-        lines->addWidget(button, 0, Qt::AlignLeft);
-    }
-    return box;
+    return boxOf(error ? "error" : "warning",
+                 new IconLabel(error ? "failed" : "warning", error ? &Colors::error : &Colors::warning, 16), cause,
+                 remedy, offers);
+}
+
+QFrame* mistakeBox(const QString& cause, const QString& remedy, const std::vector<Offer>& offers) {
+    return boxOf("mistake", new IconLabel("edit", &Colors::draft, 16), Text::tr("In your edits: %1").arg(cause), remedy,
+                 offers);
 }
 
 } // namespace redoweave::ui

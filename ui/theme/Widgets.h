@@ -95,5 +95,7 @@ struct Offer {
 
 /// An error or warning box with a cause, a remedy and a button for each of `offers`.
 QFrame* noticeBox(bool error, const QString& cause, const QString& remedy, const std::vector<Offer>& offers);
+/// The same for a mistake in an edit that is not active.
+QFrame* mistakeBox(const QString& cause, const QString& remedy, const std::vector<Offer>& offers);
 
 } // namespace redoweave::ui

@@ -1,5 +1,7 @@
 #include "ui/theme/Wording.h"
 
+#include "ui/theme/ControlNames.h"
+
 #include <QLibraryInfo>
 #include <QLocale>
 #include <QTranslator>
@@ -12,7 +14,7 @@ namespace redoweave::ui {
 namespace {
 
 std::string translated(const char* english) {
-    return QCoreApplication::translate("Engine", english).toStdString();
+    return inWindowsWords(QCoreApplication::translate("Engine", english)).toStdString();
 }
 
 /// One decimal below ten, unless it is a zero.

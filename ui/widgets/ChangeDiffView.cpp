@@ -103,7 +103,7 @@ std::vector<std::string> clashingColumns(const ChangeDetail& change) {
 ChangeDiffView::ChangeDiffView(const char* name, bool editable)
     : m_table(new TableView(
           name, tr("Values"),
-          {{tr("Column"), 105}, {tr("Old (theirs)")}, {tr("Incoming (theirs)")}, {tr("Current (ours)")}})),
+          {{tr("Column"), 90, true}, {tr("Old (source)")}, {tr("Incoming (source)")}, {tr("Current (target)")}})),
       m_editable(editable) {
     column(this, 0, 0)->addWidget(m_table);
     m_table->setSelectionBehavior(QAbstractItemView::SelectItems);

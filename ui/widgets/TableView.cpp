@@ -106,7 +106,11 @@ TableView::TableView(const char* name, const QString& title, const std::vector<T
 
 void TableView::setColumns(const std::vector<TableViewColumn>& columns) {
     m_rows->setHeadings(toQtList(columns, &TableViewColumn::heading));
+    m_growing.clear();
     for (int index = 0; const TableViewColumn& column : columns) {
+        if (column.grows) {
+            m_growing.push_back(index);
+        }
         header()->setSectionResizeMode(index, column.width > 0 ? QHeaderView::Interactive : QHeaderView::Stretch);
         setColumnWidth(index++, column.width);
     }
@@ -115,6 +119,10 @@ void TableView::setColumns(const std::vector<TableViewColumn>& columns) {
 void TableView::setRows(std::vector<TableRow> rows) {
     const QScopedValueRollback quiet(m_quiet, true);
     m_rows->setRows(std::move(rows));
+    for (const int place : m_growing) {
+        constexpr int widest = 230;
+        setColumnWidth(place, std::max(columnWidth(place), std::min(sizeHintForColumn(place) + 6, widest)));
+    }
 }
 
 void TableView::wrapValues() {

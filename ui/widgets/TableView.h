@@ -11,7 +11,8 @@ namespace redoweave::ui {
 
 struct TableViewColumn {
     QString heading;
-    int width = 0; ///< In pixels. Columns with 0 share the remaining width.
+    int width = 0;      ///< In pixels. Columns with 0 share the remaining width.
+    bool grows = false; ///< It widens to its longest text, within reason.
 };
 
 /// A flat, filterable view of a RowsModel. It keeps its selection and scroll position when the rows change, and shows a
@@ -56,6 +57,7 @@ protected:
 private:
     RowsModel* m_rows;
     QSortFilterProxyModel* m_shown;
+    std::vector<int> m_growing;
     QString m_placeholder;
     bool m_quiet = false;
 };

@@ -10,6 +10,7 @@
 #include "ui/theme/Icons.h"
 #include "ui/theme/Wording.h"
 #include "ui/window/FileFlow.h"
+#include "ui/window/Manual.h"
 #include "ui/window/RunFlow.h"
 #include "ui/window/TopologyPage.h"
 
@@ -72,7 +73,7 @@ void Actions::addCanvasMenu() {
         } else {
             addGroup({"flip"});
         }
-        addGroup({"cut", "copy", "paste", "delete"});
+        addGroup({"rename", "cut", "copy", "paste", "delete"});
         addGroup({"arrange", "fit"});
         menu->popup(canvas.viewport()->mapToGlobal(place));
     });
@@ -251,6 +252,9 @@ void Actions::addEditMenu(QMenu* menu, FileFlow& files) {
     const auto inspect = [this] {
         emit m_workspace.fieldWanted(std::string(*m_workspace.document().selection().begin()), "name");
     };
+    add(menu, "rename", tr("Rename"), {"F2"}, inspect,
+        [this] { return m_workspace.document().selection().size() == 1; });
+    add(menu, "find", tr("&Find…"), {"Ctrl+F"}, std::bind_front(&Canvas::search, &canvas), m_isWorking);
     add(menu, "inspect", tr("Go to the &inspector"), {"Ctrl+I"}, inspect, selected(1));
     add(
         menu, "toCanvas", tr("Go to the can&vas"), {"Ctrl+K"}, [&canvas] { canvas.setFocus(); }, m_isWorking);
@@ -279,15 +283,15 @@ void Actions::addViewMenu(QMenu* menu) {
 void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
     Monitor& monitor = m_workspace.monitor();
     const auto start = [&run] { run.start(); };
-    const auto stop = [&monitor] { monitor.stop(); };
+    const auto stop = [&monitor] { monitor.isInBackground() ? monitor.stopBackground() : monitor.stop(); };
     const auto canStart = [&] {
         return monitor.phase() == EnginePhase::Stopped && !m_workspace.topology().nodes.empty();
     };
-    const auto hosting = [&monitor] { return monitor.phase() == EnginePhase::Hosting; };
+    const auto hosting = [&monitor] { return monitor.phase() == EnginePhase::Hosting || monitor.isInBackground(); };
     const auto canApply = [this] { return m_workspace.draftChanges() > 0; };
     add(menu, "start", tr("&Start"), {"F5"}, start, canStart)->setIcon(themedIcon("start", &Colors::card));
     add(menu, "stop", tr("S&top"), {"Shift+F5"}, stop, hosting);
-    add(menu, "apply", tr("&Apply changes"), {"Ctrl+Return"}, start, canApply);
+    add(menu, "apply", tr("&Activate the edits"), {"Ctrl+Return"}, start, canApply);
     add(menu, "startAsSite", tr("Start as a site…"), {"Ctrl+F5"}, std::bind_front(&RunFlow::startAsSite, &run),
         [=, this] { return canStart() && spansMachines(m_workspace.topology()); });
     add(menu, "deploy", tr("Deploy to all sites…"), {"Ctrl+Shift+Return"}, std::bind_front(&RunFlow::deploy, &run),
@@ -333,7 +337,17 @@ void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
 }
 
 void Actions::addHelpMenu(QMenu* menu) {
-    add(menu, "about", tr("&About Redoweave"), QKeySequence::HelpContents, [this] {
+    add(menu, "manual", tr("&Manual"), {"F1"}, [this] {
+        const QString page = Manual::pageFor(QApplication::focusWidget());
+        auto* manual = m_window.findChild<Manual*>();
+        manual = manual != nullptr ? manual : new Manual(&m_window);
+        manual->show();
+        if (!manual->isActiveWindow() || page != Manual::pageFor(nullptr)) {
+            manual->turnTo(page);
+        }
+        manual->activateWindow();
+    })->setShortcutContext(Qt::ApplicationShortcut);
+    add(menu, "about", tr("&About Redoweave"), {"Shift+F1"}, [this] {
         ask(&m_window, "Redoweave " + QCoreApplication::applicationVersion(),
             tr("Designs, runs and monitors replication between databases.") + "\n\n" +
                 tr("Free software under the GNU General Public License, version 3 or later. Built with Qt, "

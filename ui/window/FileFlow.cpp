@@ -2,11 +2,13 @@
 
 #include "engine/base/notices/Storage.h"
 #include "ui/document/Layout.h"
+#include "ui/session/BackgroundEngine.h"
 #include "ui/session/DraftAutosave.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Wording.h"
 
 #include <QApplication>
+#include <QEventLoop>
 #include <QFile>
 #include <QSettings>
 #include <QWidget>
@@ -15,12 +17,6 @@ namespace redoweave::ui {
 namespace {
 
 constexpr const char* recentKey = "recentFiles";
-
-QString shellWord(QString text) {
-    const bool plain =
-        std::ranges::all_of(text, [](QChar c) { return c.isLetterOrNumber() || QString("/._-").contains(c); });
-    return plain ? text : "'" + text.replace("'", "'\\''") + "'";
-}
 
 } // namespace
 
@@ -245,12 +241,51 @@ void FileFlow::leave(const std::function<void()>& replace) {
 
 bool FileFlow::mayStopEngine() {
     const EnginePhase phase = m_workspace.monitor().phase();
-    return (phase != EnginePhase::Hosting && phase != EnginePhase::Starting) ||
-           ask(m_window, tr("Stop replicating?"),
-               tr("Replication runs inside this window, so it stops now, and catches up at the next start. To keep "
-                  "it going without the window, run:") +
-                   "\n\nredoweave-cli run " + shellWord(toQt(m_workspace.topology().file)),
-               {tr("Stop replicating")});
+    if (phase != EnginePhase::Hosting && phase != EnginePhase::Starting) {
+        return true;
+    }
+    const std::optional<int> answer =
+        ask(m_window, tr("Keep replicating without this window?"),
+            tr("It can go on in the background, where the next window finds it, until you stop it or shut the machine "
+               "down. If it stops now, it catches up at the next start."),
+            {tr("Keep replicating"), tr("Stop replicating")});
+    return answer == 1 || (answer == 0 && handOver());
+}
+
+bool FileFlow::handOver() {
+    Monitor& monitor = m_workspace.monitor();
+    const std::filesystem::path file = m_workspace.topology().file;
+    const auto waitUntil = [](const std::function<bool()>& done) {
+        while (!done()) { // The monitor's timer wakes it.
+            QCoreApplication::processEvents(QEventLoop::ExcludeUserInputEvents | QEventLoop::WaitForMoreEvents);
+        }
+    };
+    waitUntil([&] { return monitor.phase() != EnginePhase::Starting; });
+    if (monitor.phase() != EnginePhase::Hosting) {
+        return false; // The start has failed, and the window says why.
+    }
+    const Topology running = monitor.written();
+    const Hosting hosting{.acceptsDeploy = monitor.hosting().acceptsDeploy};
+    bool stopped = false;
+    monitor.stop([&] { stopped = true; });
+    waitUntil([&] { return stopped; });
+
+    const auto complaint = [&] {
+        QFile log(toQt(BackgroundEngine::logOf(file)));
+        const QString text = log.open(QIODevice::ReadOnly) ? QString::fromUtf8(log.readAll()) : QString();
+        return text.contains("redoweave: ") ? text.section("redoweave: ", 1).trimmed() : QString();
+    };
+    const bool launched = BackgroundEngine::launch(file, hosting.acceptsDeploy, m_workspace.keychain());
+    waitUntil([&, end = Steady::now() + 30s] {
+        return !launched || monitor.isRunning() || !complaint().isEmpty() || Steady::now() > end;
+    });
+    if (monitor.isRunning()) {
+        return true;
+    }
+    monitor.start(running, hosting);
+    emit promptChanged(
+        tr("The background engine did not start, so replication goes on in this window. %1").arg(complaint()), {});
+    return false;
 }
 
 bool FileFlow::mayOverwrite() {

@@ -52,6 +52,8 @@ private:
     /// Calls `replace` once the user has agreed and the engine has stopped.
     void leave(const std::function<void()>& replace);
     bool mayStopEngine();
+    /// Blocks until a background engine has taken over. If none does, replication goes on in this window.
+    bool handOver();
     bool mayOverwrite();
     bool write(const std::filesystem::path& file);
     void remember();

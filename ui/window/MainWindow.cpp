@@ -2,6 +2,7 @@
 
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Scene.h"
+#include "ui/document/Pieces.h"
 #include "ui/theme/Widgets.h"
 #include "ui/window/Actions.h"
 #include "ui/window/Banner.h"
@@ -140,7 +141,7 @@ void MainWindow::addToolBarOf(const Actions& actions) {
         if (action == actions.named("apply")) {
             connect(&m_workspace, &Workspace::refreshed, this, [this, slot, action] {
                 slot->setVisible(m_workspace.draftChanges() > 0);
-                action->setIconText(tr("Apply changes (%1)").arg(m_workspace.draftChanges()));
+                action->setIconText(tr("Activate the edits (%1)").arg(m_workspace.draftChanges()));
                 action->setToolTip(plainTip(m_draft->lines(30).join('\n')));
             });
         }
@@ -169,6 +170,16 @@ void MainWindow::addWelcome(const Actions& actions) {
         m_welcome->addTemplate(action);
     }
     m_welcome->addRecent(FileFlow::recentFiles());
+    connect(m_welcome, &Welcome::databaseDropped, this, [this](const QString& file) {
+        m_files->startNew([this, file] {
+            m_topologyPage->canvas().addTemplate(templates().front().piece);
+            std::string name = m_workspace.document().soleSelection();
+            m_workspace.document().edit(Text::tr("choose a file"), [&](Topology& draft) {
+                name = setDatabase(draft, name, file.toStdString(), true);
+            });
+            m_workspace.document().select({name});
+        });
+    });
     connect(m_welcome, &Welcome::fileChosen, this, [this](const QString& file) { open(file, false); });
 }
 

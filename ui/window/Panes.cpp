@@ -25,8 +25,8 @@ namespace redoweave::ui {
 Panes::Panes(Workspace& workspace)
     : m_workspace(workspace), m_charts(new Charts(workspace)), m_errors(new ErrorsPanel(workspace)),
       m_propagations(new PropagationsPanel(workspace)),
-      m_events(new EventsPanel(workspace)), m_titles{tr("Charts"), tr("Problems"),     tr("Errors"), tr("Conflicts"),
-                                                     tr("Log"),    tr("Propagations"), tr("Events"), tr("Queue"),
+      m_events(new EventsPanel(workspace)), m_titles{tr("Charts"), tr("Problems"), tr("Errors"), tr("Conflicts"),
+                                                     tr("Log"),    tr("Wires"),    tr("Events"), tr("Queue"),
                                                      tr("Trace"),  tr("Compare")},
       m_entries(new QActionGroup(this)), m_enlarge(new QAction(tr("Enlarge the panes"), this)) {
     setObjectName("panes");
@@ -157,7 +157,10 @@ void Panes::showCounts() {
     for (const auto& [name, count] : errorCountsIn(m_workspace.snapshot())) {
         errors += count;
     }
-    showCount(Pane::Problems, m_workspace.problems().size(), hasErrors(m_workspace.problems()));
+    showCount(Pane::Problems, m_workspace.problems().size(),
+              std::ranges::any_of(m_workspace.problems(), [this](const Problem& each) {
+                  return each.severity == Severity::Error && !m_workspace.isOfDraft(each);
+              }));
     showCount(Pane::Errors, errors, errors > 0);
     showCount(Pane::Conflicts, conflicts);
     showCount(Pane::Propagations, m_workspace.topology().propagations.size());

@@ -260,7 +260,7 @@ StatusMark RunFlow::summary() const {
         worstLag = std::max(worstLag, wire.backlog.lagSeconds);
     }
     for (const auto& [name, apply] : m_workspace.snapshot().applies) {
-        worstLag = std::max(worstLag, apply.backlog.lagSeconds);
+        worstLag = std::max(worstLag, apply.delivery.backlog.lagSeconds);
     }
     // Every wire is counted, and any other stage only while it is not running.
     forEachStageKind(m_workspace.snapshot(), [&]<typename Status>(const std::map<std::string, Status>& statuses) {
@@ -274,7 +274,7 @@ StatusMark RunFlow::summary() const {
     StatusMark mark = markOf(State::Running);
     QStringList parts;
     if (phase == EnginePhase::Attached) {
-        parts << tr("Attached");
+        parts << (m_workspace.monitor().isInBackground() ? tr("In the background") : tr("Attached"));
     }
     for (const auto& [state, count] : counts) {
         mark = markOf(state); // States are declared with the more troubled later.

@@ -2,11 +2,12 @@
 
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Palette.h"
-#include "ui/features/trace/HopStrip.h"
+#include "ui/features/rehearsal/RehearsalView.h"
 #include "ui/inspector/InspectorPane.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Widgets.h"
 #include "ui/window/Notifier.h"
+#include "ui/window/StatusLine.h"
 
 #include <QApplication>
 #include <QSettings>
@@ -38,7 +39,7 @@ TopologyPage::TopologyPage(Workspace& workspace) : m_canvas(new Canvas(workspace
     row(drawing, 0, 0, {paletteColumn(), {m_canvas, 1}});
     m_down = split("panes/down", Qt::Vertical, drawing, m_panes, {340, 310});
     m_across = split("panes/across", Qt::Horizontal, m_down, new InspectorPane(workspace), {900, 310});
-    column(this, 0, 0, {{m_across, 1}, new HopStrip(workspace)});
+    column(this, 0, 0, {{m_across, 1}, new RehearsalStrip(workspace), new StatusLine(workspace)});
 
     connect(m_panes, &Panes::enlarged, drawing, &QWidget::setHidden);
     connect(new Notifier(workspace, &QDBusConnection::sessionBus, this), &Notifier::raised, this,

@@ -3,11 +3,14 @@
 #include "ui/theme/Widgets.h"
 
 #include <QAction>
+#include <QDropEvent>
+#include <QMimeData>
 
 namespace redoweave::ui {
 
 Welcome::Welcome() : m_choices(row(nullptr, 0, 16)), m_templates(row(nullptr, 0, 10)), m_recent(column(nullptr, 0, 0)) {
     setLook(this, "backdrop");
+    setAcceptDrops(true);
     QBoxLayout* names =
         column(nullptr, 0, 0,
                {plainLabel("Redoweave", "hero"),
@@ -15,9 +18,22 @@ Welcome::Welcome() : m_choices(row(nullptr, 0, 16)), m_templates(row(nullptr, 0,
     QBoxLayout* header = row(nullptr, 0, 16, {new IconLabel("redoweave", &Colors::accent, 64), {names, 1}});
 
     auto* content = new QWidget;
-    QBoxLayout* patterns = column(nullptr, 0, 8, {plainLabel(tr("Start from a template"), "heading"), m_templates});
+    QBoxLayout* patterns = column(
+        nullptr, 0, 8, {plainLabel(tr("Start from a template, or drop a database file here"), "heading"), m_templates});
     column(content, 0, 20, {header, m_choices, patterns, m_recent});
     column(this, 16, 0, {Stretch{2}, {content, 0, Qt::AlignHCenter}, Stretch{3}});
+}
+
+void Welcome::dragEnterEvent(QDragEnterEvent* event) {
+    event->setDropAction(Qt::CopyAction); // Never a move, or a file manager would delete the file.
+    event->setAccepted(event->mimeData()->urls().value(0).isLocalFile());
+}
+
+void Welcome::dropEvent(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    const QString file = event->mimeData()->urls().value(0).toLocalFile();
+    file.endsWith(".toml") ? emit fileChosen(file) : emit databaseDropped(file);
 }
 
 void Welcome::addChoice(QAction* action, const QString& icon, const QString& title, const QString& detail) {

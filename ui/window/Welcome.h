@@ -19,6 +19,11 @@ public:
 
 signals:
     void fileChosen(const QString& file);
+    void databaseDropped(const QString& file);
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
 
 private:
     QBoxLayout* m_choices;

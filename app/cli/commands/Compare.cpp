@@ -19,11 +19,17 @@ struct Arguments : FileArgument {
     std::string apply;
     std::vector<std::string> tables;
     bool repair = false;
+    std::string only;
     bool json = false;
 
     std::vector<Option> options{option::element("APPLY", apply),
                                 {"TABLE", &tables, "Compare only these, as the target names them"},
                                 {"--repair", &repair, "Also mend them"},
+                                {.name = "--only",
+                                 .value = &only,
+                                 .purpose = "Mend only the one with this id, from --json",
+                                 .placeholder = "ID",
+                                 .needs = "--repair"},
                                 option::json(json)};
 };
 
@@ -51,7 +57,10 @@ Exit compare(const Arguments& arguments, const Topology& topology) {
     interruptOnSignal(); // So that an apply which stands still for a repair is let go at once.
     std::optional<ComparisonReport> result;
     runComparison(*attachOrOpenState(topology),
-                  {.apply = arguments.apply, .repair = arguments.repair, .tables = arguments.tables},
+                  {.apply = arguments.apply,
+                   .repair = arguments.repair && arguments.only.empty(),
+                   .tables = arguments.tables,
+                   .repairOnly = arguments.only},
                   [&](const ComparisonReport& report) {
                       if (report.phase == Phase::Done && !result) {
                           result = report;

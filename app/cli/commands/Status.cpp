@@ -2,7 +2,9 @@
 #include "app/cli/output/GroupView.h"
 #include "app/cli/output/Json.h"
 #include "app/cli/output/Report.h"
+#include "engine/runtime/status/Deliveries.h"
 #include "engine/runtime/wiring/RunningTopology.h"
+#include "engine/topology/Groups.h"
 #include "engine/topology/Sites.h"
 
 #include <algorithm>
@@ -145,11 +147,15 @@ void sayTables(const Snapshot& snapshot, const Groups& groups) {
     saySection(schedules, 3, groups);
 
     Rows applies{{"APPLY", "STATE", "BACKLOG", "LAG", "MESSAGES", "ERRORS", "CONFLICTS"}};
+    Rows deliveries{{"END TO END", "HELD BY", "BACKLOG", "LAG"}};
     Rows lacking{{"APPLY", "ORIGIN", "LACKS ROWS OF"}};
     Rows origins{{"APPLY", "ORIGIN", "STATE", "SCN", "STALENESS"}};
     for (const auto& [name, apply] : snapshot.applies) {
         applies.push_back({name, stateOf(apply), to_string(apply.backlog.messages), roughTime(apply.backlog.lagSeconds),
                            to_string(apply.messages), to_string(apply.errors), to_string(apply.conflicts)});
+        const Delivery& delivery = apply.delivery;
+        deliveries.push_back({name, delivery.holder.empty() ? "-" : delivery.holder,
+                              to_string(delivery.backlog.messages), roughTime(delivery.backlog.lagSeconds)});
         for (const auto& [node, origin] : apply.origins) {
             origins.push_back({name, node, nameOf(origin.condition.state), to_string(origin.scn),
                                origin.stalenessSeconds ? roughTime(*origin.stalenessSeconds) : "-"});
@@ -159,6 +165,7 @@ void sayTables(const Snapshot& snapshot, const Groups& groups) {
         }
     }
     saySection(applies, 2, groups);
+    saySection(deliveries, 2, groups);
     saySection(origins, 3, groups);
     saySection(lacking, 3, groups);
     sayVerifications(snapshot, groups);
@@ -218,9 +225,11 @@ std::vector<std::string> faultsIn(const Topology& topology, Snapshot snapshot) {
 }
 
 Exit status(const Arguments& arguments, const Topology& topology) {
-    const Snapshot snapshot = attachOrOpenState(topology)->snapshot();
-    const std::map<std::string, Forecast> forecasts =
-        Forecaster(RunningTopology().of(topology.file).value_or(topology)).forecasts(snapshot);
+    Snapshot snapshot = attachOrOpenState(topology)->snapshot();
+    const Topology running =
+        expanded(snapshot.running ? RunningTopology().of(topology.file).value_or(topology) : topology);
+    addDeliveries(running, routesOf(running), snapshot);
+    const std::map<std::string, Forecast> forecasts = Forecaster(running).forecasts(snapshot);
     const std::vector<std::string> faults = arguments.check ? faultsIn(topology, snapshot) : std::vector<std::string>();
     if (arguments.json || arguments.check) {
         for (const std::string& line : arguments.json   ? std::vector{jsonOf(snapshot, forecasts)}

@@ -117,6 +117,8 @@ void add(Json& json, const OriginStatus& origin) {
 void add(Json& json, const ApplyStatus& apply);
 void add(Json& json, const Forecast& forecast);
 void add(Json& json, const ChangeDetail& change);
+void add(Json& json, const RehearsedTable& table);
+void add(Json& json, const Rehearsal& rehearsal);
 
 template <typename Status>
 Json byName(const std::map<std::string, Status>& statuses) {
@@ -162,6 +164,8 @@ void add(Json& json, const ApplyStatus& apply) {
     json["errors"] = apply.errors;
     json["conflicts"] = apply.conflicts;
     json["origins"] = byName(apply.origins);
+    add(json["end_to_end"], apply.delivery.backlog);
+    json["end_to_end"]["held_by"] = apply.delivery.holder.empty() ? Json() : Json(apply.delivery.holder);
     add(json, apply.copy);
     if (apply.verification) {
         add(json["verification"], *apply.verification);
@@ -208,6 +212,29 @@ void add(Json& json, const ChangeDetail& change) {
     }
 }
 
+void add(Json& json, const RehearsedTable& table) {
+    json = {{"source", table.table},
+            {"differences", listOf(table.differences)},
+            {"added", table.added},
+            {"removed", table.removed},
+            {"rewritten", table.rewritten}};
+}
+
+void add(Json& json, const Rehearsal& rehearsal) {
+    json = {{"origin", rehearsal.origin},
+            {"tables", listOf(rehearsal.tables)},
+            {"counted", rehearsal.counted},
+            {"last_hour", Json()},
+            {"remarks", listOf(rehearsal.remarks)}};
+    if (const std::optional<ReplayCounts>& counts = rehearsal.replayed) {
+        json["last_hour"] = {{"changes", counts->changes},
+                             {"more", counts->more},
+                             {"fewer", counts->fewer},
+                             {"altered", counts->altered},
+                             {"failing", counts->failing}};
+    }
+}
+
 /// A time that never comes is null.
 void add(Json& json, const Forecast& forecast) {
     json = {{"messages_per_second", forecast.inflow.messages}, {"bytes_per_second", forecast.inflow.bytes}};
@@ -251,6 +278,7 @@ std::string jsonOf(const RowDifference& difference) {
     json["found"] = difference.found.empty() ? Json() : byColumn(difference.found);
     json["columns"] = difference.differing;
     json["repaired"] = difference.repaired;
+    json["id"] = difference.id;
     return lineOf(json);
 }
 
@@ -321,9 +349,9 @@ std::string jsonOf(const QueuedMessage& message) {
                    {"held_for", message.heldFor}});
 }
 
-std::string jsonOf(const Plan& plan) {
+std::string jsonOf(const Plan& plan, const std::vector<Rehearsal>& rehearsals) {
     const auto orNull = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
-    Json json{{"tables", Json::array()}, {"left_out", Json::array()}};
+    Json json{{"tables", Json::array()}, {"left_out", Json::array()}, {"rehearsals", listOf(rehearsals)}};
     for (const PlannedTable& table : plan.tables) {
         if (table.target.empty()) {
             json["left_out"].push_back(table.source);

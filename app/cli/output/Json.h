@@ -7,6 +7,7 @@
 #include "engine/features/compare/CompareCommands.h"
 #include "engine/features/forecast/Forecast.h"
 #include "engine/features/preview/Plan.h"
+#include "engine/features/preview/Rehearsal.h"
 #include "engine/features/trace/Trace.h"
 
 /// Formats the output of `--json`, one line for each value. Scripts rely on the keys: add to them, and rename none.
@@ -20,6 +21,6 @@ std::string jsonOf(const ChangeDetail& change);
 std::string jsonOf(const ResolvedConflict& conflict);
 std::string jsonOf(const TracedChange& change, const TraceStep& step);
 std::string jsonOf(const RowDifference& difference);
-std::string jsonOf(const Plan& plan);
+std::string jsonOf(const Plan& plan, const std::vector<Rehearsal>& rehearsals);
 
 } // namespace redoweave::cli

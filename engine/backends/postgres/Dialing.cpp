@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <future>
 #include <mutex>
+#include <sstream>
 #include <thread>
 
 namespace redoweave::postgres {
@@ -136,14 +137,18 @@ Duration timeForSilentHosts(const std::string& address) {
 }
 
 std::string tidied(const char* message) {
+    std::istringstream lines(message != nullptr ? message : "");
     std::string text;
-    for (const char c : std::string_view(message != nullptr ? message : "")) {
-        const bool space = c == '\n' || c == '\t' || c == ' ';
-        if (!space || (!text.empty() && text.back() != ' ')) {
-            text += space ? ' ' : c;
+    for (std::string line; std::getline(lines, line);) {
+        // libpq indents its own advice, whose place a notice's remedy takes.
+        const std::size_t start = line.starts_with('\t') ? std::string::npos : line.find_first_not_of(' ');
+        if (start != std::string::npos) {
+            text += (text.empty() ? "" : "; ") + line.substr(start, line.find_last_not_of(" .") + 1 - start);
         }
     }
-    return text.erase(text.find_last_not_of(" .") + 1);
+    text.erase(std::unique(text.begin(), text.end(), [](char one, char next) { return one == ' ' && next == ' '; }),
+               text.end());
+    return text;
 }
 
 } // namespace redoweave::postgres

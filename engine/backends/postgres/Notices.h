@@ -213,7 +213,8 @@ inline const NoticeKind textHoldsBlobs{
 inline const NoticeKind ownKeyLacks{
     "own_key_lacks", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "The foreign key of table \"%1\" on %2 has %3 at the origin, and not at the target."),
-    QT_TRANSLATE_NOOP("Engine", "Add that to the target's key, or drop the key so that the origin's is carried over.")};
+    QT_TRANSLATE_NOOP("Engine",
+                      "Give the target's key the same, or drop the key so that the origin's is carried over.")};
 inline const NoticeKind tableHidden{
     "table_hidden", Nature::Lasting,
     QT_TRANSLATE_NOOP(

@@ -42,7 +42,8 @@ ColumnContents contentsIn(sql::Database& database, const std::string& table, con
 /// Whether the column has values that a server's column of this `type` has made into another kind for good.
 bool returnsOtherwise(sql::Database& database, const std::string& table, const std::string& column,
                       const std::string& declared, const std::string& type) {
-    if (type != "bytea" && (type != "text" || sql::affinityOf(declared, false) != Affinity::Blob)) {
+    if (type != "bytea" &&
+        ((type != "text" && !type.starts_with("numeric")) || sql::affinityOf(declared, false) != Affinity::Blob)) {
         return false;
     }
     const ColumnContents contents = contentsIn(database, table, column);

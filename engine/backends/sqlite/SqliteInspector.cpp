@@ -10,6 +10,7 @@
 #include "engine/base/notices/Servers.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/platform/FileAccess.h"
+#include "engine/platform/FileStatus.h"
 #include "engine/rules/SchemaTransform.h"
 #include "engine/spi/ValueSpelling.h"
 #include "engine/topology/file/Toml.h"
@@ -144,9 +145,24 @@ void SqliteInspector::checkTables(const std::string& /*location*/, const ApplySp
 bool SqliteInspector::scan(const std::string& location, const std::function<bool(const SchemaObject&)>& isWanted,
                            ChangeSink& sink, const std::function<bool()>& giveUp) const {
     const DatabaseSummary summary = probe(location);
-    sql::Database database(location, sql::Open::Peek);
+    std::optional<sql::Database> database;
+    std::int64_t changed = 0;
     return std::ranges::all_of(summary.tables, [&](const TableSummary& table) {
-        return !isWanted(table.object) || scanTable(database, table.shape, sink, giveUp);
+        if (!isWanted(table.object)) {
+            return true;
+        }
+        // A connection that takes no lock would keep the pages that it has read.
+        if (const std::int64_t now = statusOf(location).changed;
+            std::exchange(changed, now) != now && (!database || !summary.wal)) {
+            database.emplace(location, sql::Open::Scan);
+        }
+        try {
+            return scanTable(database.value(), table.shape, sink, giveUp);
+        } catch (const Error& error) {
+            return notices::databaseDamaged.matches(error.notice()) && statusOf(location).changed != changed
+                       ? false
+                       : throw error;
+        }
     });
 }
 

@@ -146,5 +146,9 @@ inline const NoticeKind verificationAwaitsTurn{
     "verification_awaits_turn", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine",
                       "A verification is due, and waits its turn at an origin that others verify against too.")};
+inline const NoticeKind repairOutdated{
+    "repair_outdated", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "That row no longer differs in the same way, so nothing was repaired."),
+    QT_TRANSLATE_NOOP("Engine", "Compare again.")};
 
 } // namespace redoweave::notices

@@ -5,10 +5,13 @@
 #include "engine/features/check/Check.h"
 #include "engine/features/check/TableFlow.h"
 #include "engine/platform/FileAccess.h"
+#include "engine/rules/KeyedHash.h"
 #include "engine/spi/Inspector.h"
 #include "engine/spi/KnownTables.h"
 #include "engine/spi/Target.h"
 #include "engine/topology/Groups.h"
+#include "engine/topology/RuledElements.h"
+#include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StoredNames.h"
 
@@ -72,6 +75,21 @@ void checkContents(const Topology& topology, const check::Summaries& summaries, 
     for (const ApplySpec& apply : stored.applies) {
         adviseCopies(stored, names, apply, routes, summaries, found);
     }
+}
+
+/// Another site has key files of its own.
+void checkHashKeys(const Topology& topology, const std::string& site, Problems& found) {
+    forEachRuledElement(topology, [&](const std::string& element, const RuleSets& sets) {
+        for (const std::string& id : hashKeysIn(topology, element, sets)) {
+            try {
+                if (site.empty() || siteOf(topology, element) == site) {
+                    const HashKey key(id);
+                }
+            } catch (const Error& error) {
+                found.push_back(problemAt(element, "include", error.notice()));
+            }
+        }
+    });
 }
 
 std::optional<Notice> faultOfAddress(const NodeSpec& node) {
@@ -144,6 +162,7 @@ Problems checkDatabases(const Topology& whole, const std::string& site, const ch
         }
     }
     check::checkDirectories(topology, found);
+    checkHashKeys(topology, site.empty() ? storedSite(topology) : site, found);
     for (auto& [node, summary] : summaries) {
         addAncestries(summary, topology, node);
     }

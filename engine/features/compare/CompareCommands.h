@@ -16,10 +16,11 @@ struct RowDifference {
     std::vector<LoggedValue> found;     ///< Empty for a missing row.
     std::vector<std::string> differing; ///< The columns that differ, for Kind::Different.
     bool repaired = false;
+    std::string id; ///< The same in each comparison, for as long as the row differs in the same way.
 
     void fields(auto& field) {
         field("table", table)("kind", kind)("key", key)("expected", expected)("found", found)("differing", differing);
-        field("repaired", repaired);
+        field("repaired", repaired)("id", id);
     }
 };
 
@@ -64,13 +65,17 @@ struct Compare {
     bool repair = false;
     std::vector<std::string> tables; ///< As the target names them. Empty for all.
     std::uint64_t from = 0;          ///< The index of the first difference wanted.
+    /// The id of the one difference to repair. It stands in place of `repair`, so a release that lacks it repairs
+    /// nothing.
+    std::string repairOnly;
 
     static constexpr CommandSpec spec{"Compare", 26, 14, {RunsAt::Element, Effect::UsesState}};
     static constexpr auto subject = &Compare::apply;
     void fields(auto& field) {
         field("apply", apply, Holds::Name)("job", job)("action", action)("repair", repair)("tables", tables);
-        field("from", from);
+        field("from", from)("repair_only", repairOnly);
     }
+    [[nodiscard]] bool repairs() const { return repair || !repairOnly.empty(); }
     ComparisonReport run(FeatureContext& engine) const;
 };
 

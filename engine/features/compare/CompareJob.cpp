@@ -55,7 +55,7 @@ CompareJob::~CompareJob() {
 }
 
 bool CompareJob::isRepairing(const Apply& apply) const {
-    return m_request.repair && &apply == &m_apply && m_end.wait_for(0s) != std::future_status::ready;
+    return m_request.repairs() && &apply == &m_apply && m_end.wait_for(0s) != std::future_status::ready;
 }
 
 ComparisonReport CompareJob::read(std::uint64_t from) {
@@ -102,6 +102,8 @@ void CompareJob::run() {
     }
     if (!suspects.empty()) {
         runSecondPass(context, suspects);
+    } else if (!m_request.repairOnly.empty()) {
+        note(notices::repairOutdated());
     }
     std::set<std::string> tables;
     for (const auto& [name, rows] : m_rows) {
@@ -115,7 +117,7 @@ void CompareJob::run() {
 void CompareJob::runSecondPass(const ComparePass::Context& context, const ComparePass::Suspects& suspects) {
     enter(Phase::Narrowing);
     std::optional<ApplyHold> hold;
-    if (m_request.repair) {
+    if (m_request.repairs()) {
         hold.emplace(m_apply);
     }
     std::optional<ComparePass> pass(std::in_place, context, &suspects);
@@ -141,7 +143,7 @@ void CompareJob::runSecondPass(const ComparePass::Context& context, const Compar
         if (planned.originError && (planned.table.absent || m_differences->countIn(tableIndex) > 0)) {
             note(*planned.originError);
         }
-        if (planned.table.absent && !m_request.repair) {
+        if (planned.table.absent && !m_request.repairs()) {
             note(notices::comparedTableAbsent(table));
         }
     }
@@ -150,7 +152,7 @@ void CompareJob::runSecondPass(const ComparePass::Context& context, const Compar
     if (m_report.total > 0 && !appliedMarksOf(applyState, context.parties).second.empty()) {
         note(notices::comparedWithErrors());
     }
-    if (m_request.repair) {
+    if (m_request.repairs()) {
         repair(context.parties, applyState, definitions);
     }
 }
@@ -158,6 +160,11 @@ void CompareJob::runSecondPass(const ComparePass::Context& context, const Compar
 void CompareJob::repair(const Parties& parties, const ApplyState& applyState,
                         const std::vector<std::string>& definitions) {
     enter(Phase::Repairing);
+    const bool alone = !m_request.repairOnly.empty();
+    if (alone && !m_differences->narrowTo(m_request.repairOnly)) {
+        note(notices::repairOutdated());
+        return;
+    }
     ApplySpec exact = m_spec;
     exact.conflicts.clear();
     exact.allowDuplicateRows = true;
@@ -180,7 +187,8 @@ void CompareJob::repair(const Parties& parties, const ApplyState& applyState,
             if (planned.originError || planned.mismatch) {
                 left.insert(planned.name);
             }
-            if (planned.originError || (m_differences->countIn(tableIndex) == 0 && definitions[tableIndex].empty())) {
+            if (planned.originError ||
+                (m_differences->countIn(tableIndex) == 0 && (alone || definitions[tableIndex].empty()))) {
                 continue;
             }
             const Repair::Outcome outcome = Repair::run({target, *m_differences, planned.stream, provenance,
@@ -188,7 +196,7 @@ void CompareJob::repair(const Parties& parties, const ApplyState& applyState,
                                                         tableIndex);
             m_report.repaired += outcome.repaired;
             m_fraction = static_cast<double>(tableIndex + 1) / static_cast<double>(definitions.size());
-            (outcome.refusal ? left : mended).insert(planned.name);
+            (outcome.refusal || (alone && m_report.total > 1) ? left : mended).insert(planned.name);
             if (outcome.refusal) {
                 note(notices::repairRefused(planned.name));
                 note(*outcome.refusal);

@@ -44,7 +44,7 @@ ComparisonReport CompareService::execute(const command::Compare& command, Apply&
         if (named(m_topology.applies, command.apply) == nullptr) { // The name is a client's.
             throw Error(notices::nothingToCompare(command.apply));
         }
-        if (command.repair &&
+        if (command.repairs() &&
             std::ranges::any_of(m_jobs, [&](const auto& other) { return other.second->isRepairing(apply); })) {
             throw Error(notices::repairUnderWay(command.apply));
         }

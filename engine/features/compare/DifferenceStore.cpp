@@ -1,6 +1,7 @@
 #include "engine/features/compare/DifferenceStore.h"
 
 #include "engine/api/ChangeValues.h"
+#include "engine/base/Bytes.h"
 #include "engine/model/ValueText.h"
 
 #include <algorithm>
@@ -64,8 +65,21 @@ void DifferenceStore::sort() {
         CREATE INDEX temp.mending ON difference(sheet, kind))");
 }
 
+std::string DifferenceStore::idOf(const Difference& difference) const {
+    return fmt::format("{:016x}", hashOf(fmt::format("{}/{}/{}", m_tablePlans[difference.tableIndex].name,
+                                                     StoredRow::bytesOf(difference.expected.values()),
+                                                     StoredRow::bytesOf(difference.found.values()))));
+}
+
+bool DifferenceStore::narrowTo(const std::string& id) {
+    for (sql::Statement rows = m_database.prepare(selection); !m_only && rows.step();) {
+        m_only = idOf(differenceIn(rows)) == id ? std::optional(rows.count(0)) : std::nullopt;
+    }
+    return m_only.has_value();
+}
+
 void DifferenceStore::forEach(std::size_t tableIndex, const std::function<bool(const Difference&)>& visit) {
-    sql::Statement rows = m_database.prepare(std::string(selection).append("WHERE sheet = ? AND kind = ?"));
+    sql::Statement rows = m_database.prepare(selection + ("WHERE sheet = ? AND kind = ?" + narrowing()));
     for (const Kind kind : {Kind::Extra, Kind::Different, Kind::Missing}) {
         for (rows.with(tableIndex, kind); rows.step();) {
             if (!visit(differenceIn(rows))) {
@@ -76,8 +90,8 @@ void DifferenceStore::forEach(std::size_t tableIndex, const std::function<bool(c
 }
 
 std::uint64_t DifferenceStore::countIn(std::size_t tableIndex) {
-    return static_cast<std::uint64_t>(
-        m_database.integer("SELECT count(*) FROM difference WHERE sheet = " + std::to_string(tableIndex)));
+    return static_cast<std::uint64_t>(m_database.integer(
+        "SELECT count(*) FROM difference WHERE sheet = " + std::to_string(tableIndex) + narrowing()));
 }
 
 std::vector<RowDifference> DifferenceStore::page(std::uint64_t from) {
@@ -100,7 +114,9 @@ std::vector<RowDifference> DifferenceStore::page(std::uint64_t from) {
             }
         }
         const auto repaired = m_repaired.find(difference.tableIndex);
-        row.repaired = repaired != m_repaired.end() && !repaired->second.contains(difference.number);
+        row.repaired = repaired != m_repaired.end() && !repaired->second.contains(difference.number) &&
+                       m_only.value_or(difference.number) == difference.number;
+        row.id = idOf(difference);
     }
     return page;
 }

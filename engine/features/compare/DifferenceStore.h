@@ -28,6 +28,8 @@ public:
     void add(const Difference& difference);
     /// Numbers the differences from 0, in the order of table and key.
     void sort();
+    /// Has forEach() and countIn() see only the first difference with this id. Returns whether there is one.
+    bool narrowTo(const std::string& id);
 
     /// Visits one table's differences in repair order: extra rows, different rows, missing rows. Stops when `visit`
     /// returns false.
@@ -41,9 +43,13 @@ public:
     std::vector<RowDifference> page(std::uint64_t from);
 
 private:
+    [[nodiscard]] std::string idOf(const Difference& difference) const;
+    [[nodiscard]] std::string narrowing() const { return m_only ? fmt::format(" AND rowid = {}", *m_only + 1) : ""; }
+
     std::vector<TablePlan> m_tablePlans;
     sql::Database m_database = sql::scratchDatabase("PRAGMA temp.cache_size = -16384");
     std::uint64_t m_count = 0;
+    std::optional<std::uint64_t> m_only; ///< The number of the difference from narrowTo().
     /// By repaired table: the differences that were refused.
     std::map<std::size_t, std::set<std::uint64_t>> m_repaired;
 };

@@ -16,7 +16,10 @@ struct Series {
         Staleness,
         QueueMemory,
         QueueSpill,
-        HeldLog
+        HeldLog,
+        UndeliveredMessages,
+        UndeliveredBytes,
+        DeliveryLag
     };
 
     Metric metric = Metric::BacklogMessages;

@@ -15,6 +15,11 @@ std::vector<MetricSample> samplesOf(const Snapshot& snapshot) {
         add(Rate, name, status.messages);
         add(Disabled, name, !status.enabled || status.condition.state == State::Disabled);
     };
+    const auto addDelivery = [&](const std::string& name, const Backlog& backlog) {
+        add(UndeliveredMessages, name, backlog.messages);
+        add(UndeliveredBytes, name, backlog.bytes);
+        add(DeliveryLag, name, backlog.lagSeconds);
+    };
     for (const auto& [name, capture] : snapshot.captures) {
         add(Rate, name, capture.messages);
         if (capture.heldLogBytes) {
@@ -32,9 +37,11 @@ std::vector<MetricSample> samplesOf(const Snapshot& snapshot) {
     }
     for (const auto& [name, client] : snapshot.clients) {
         addSubscriber(name, client);
+        addDelivery(name, client.backlog);
     }
     for (const auto& [name, apply] : snapshot.applies) {
         addSubscriber(name, apply);
+        addDelivery(name, apply.delivery.backlog);
         for (const auto& [origin, status] : apply.origins) {
             if (status.stalenessSeconds) {
                 samples.push_back({{Staleness, name, origin}, *status.stalenessSeconds});

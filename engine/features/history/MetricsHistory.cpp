@@ -113,6 +113,7 @@ std::vector<Series> downsample(const std::map<std::int64_t, std::string>& record
 MetricsHistory::MetricsHistory(const std::filesystem::path& stateFolder) : m_file(stateFolder / "history.db") {}
 
 MetricsHistory::~MetricsHistory() {
+    record({}); // A stopped engine's snapshot ends the last second.
     save();
 }
 
@@ -128,26 +129,40 @@ void MetricsHistory::record(const Snapshot& snapshot) noexcept {
 void MetricsHistory::take(const Snapshot& snapshot) {
     const std::int64_t now = secondOf(snapshot.time);
     if (!snapshot.running || now < 0) {
-        m_latest.reset();
-        return;
-    }
-    if (m_latest == now) {
-        return;
-    }
-    std::vector<MetricSample> samples = samplesOf(snapshot);
-    std::map<std::string, double> counts;
-    for (MetricSample& sample : samples) {
-        if (sample.key.metric == Series::Metric::Rate) {
-            counts[sample.key.element] = sample.value;
-            const auto before = m_counts.find(sample.key.element);
-            sample.value = before == m_counts.end() ? 0 : std::max(sample.value - before->second, 0.0);
+        if (const std::optional<std::int64_t> last = std::exchange(m_latest, std::nullopt);
+            last && !m_pending.empty()) {
+            store(*last, *last + 1);
         }
+        return;
+    }
+    std::map<std::string, double> counts;
+    for (const MetricSample& sample : samplesOf(snapshot)) {
+        double& pending = m_pending[sample.key];
+        if (sample.key.metric != Series::Metric::Rate) {
+            pending = std::max(pending, sample.value);
+            continue;
+        }
+        // An apply's count is in its target, so it jumps when that is first read.
+        const auto apply = snapshot.applies.find(sample.key.element);
+        const double atStart =
+            apply != snapshot.applies.end() ? static_cast<double>(apply->second.messagesAtStart.value_or(0)) : 0;
+        const auto before = m_counts.find(sample.key.element);
+        pending += before == m_counts.end() ? 0 : std::max(sample.value - std::max(before->second, atStart), 0.0);
+        counts[sample.key.element] = sample.value;
     }
     m_counts = std::move(counts);
-    const std::int64_t from = std::exchange(m_latest, now).value_or(now);
-    if (now - from > longestStep) {
-        return;
+    const std::optional<std::int64_t> from = std::exchange(m_latest, now);
+    if (!from || now - *from > longestStep || now < *from) {
+        m_pending.clear();
+    } else if (now > *from) {
+        store(*from, now);
     }
+}
+
+void MetricsHistory::store(std::int64_t from, std::int64_t now) {
+    const std::vector<MetricSample> samples = mapEach(std::exchange(m_pending, {}), [](const auto& entry) {
+        return MetricSample{entry.first, entry.second};
+    });
     for (std::int64_t time = from; time < now; time = m_open.front().end()) {
         turnTo(time);
         const std::int64_t until = std::min(now, m_open.front().end());

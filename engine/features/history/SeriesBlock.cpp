@@ -69,7 +69,8 @@ SeriesBlock SeriesBlock::decode(std::string_view record, std::string_view what) 
         }
     }
     for (std::size_t left = reader.index(record.size()); left > 0; --left) {
-        SeriesKey key{reader.choice(Series::Metric::HeldLog), std::string(reader.text()), std::string(reader.text())};
+        SeriesKey key{reader.choice(Series::Metric::DeliveryLag), std::string(reader.text()),
+                      std::string(reader.text())};
         Values& values = block.series.try_emplace(block.series.end(), std::move(key))->second;
         for (std::size_t i = 0, run = 0; i < size; i += run) {
             run = reader.index(size - i) + 1;

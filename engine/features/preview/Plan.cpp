@@ -97,6 +97,28 @@ private:
         std::unique_ptr<TablePreview> preview;
     };
 
+    using Place = std::pair<std::string, std::string>; ///< A table of the origin's, and its column.
+
+    /// A foreign key may spell a column in another case.
+    [[nodiscard]] Place placeOf(const std::string& table, const std::string& column) const {
+        const TableSummary* known = named(m_origin.tables, table);
+        const std::optional<std::size_t> index =
+            known != nullptr && !contains(known->columns, column) ? sql::indexIn(known->columns, column) : std::nullopt;
+        return {table, index ? known->columns[*index] : column};
+    }
+
+    [[nodiscard]] std::set<Place> joinsOf(const Place& start) const {
+        std::set<Place> found{start};
+        for (std::vector<Place> open{start}; !open.empty();) {
+            const std::vector<Place> next = entryOrDefault(m_joins, open.back());
+            open.pop_back();
+            std::ranges::copy_if(next, std::back_inserter(open),
+                                 [&](const Place& each) { return found.insert(each).second; });
+        }
+        found.erase(start);
+        return found;
+    }
+
     void deliverDefinitions() {
         for (const TableSummary& table : m_origin.tables) {
             const bool wanted = m_request.table.empty() || table.name == m_request.table;
@@ -129,6 +151,12 @@ private:
             }
         }
         for (const Reference& key : inspector.references(m_location)) {
+            for (std::size_t i = 0; i < std::min(key.columns.size(), key.parentColumns.size()); ++i) {
+                const Place child = placeOf(key.table, key.columns[i]);
+                const Place parent = placeOf(key.parent, key.parentColumns[i]);
+                m_joins[child].push_back(parent);
+                m_joins[parent].push_back(child);
+            }
             if (const TableSummary* table = named(m_origin.tables, key.table);
                 table != nullptr && table->object.native) {
                 m_lost[key.table].push_back(
@@ -187,8 +215,10 @@ private:
         const std::vector<DeliveredTable> deliveries = deliveriesOf(m_rules, m_node.name, entry.source->object);
         const DeliveredTable* delivery =
             firstWhere(deliveries, [&](const DeliveredTable& each) { return each.table.name == entry.table.target; });
-        std::vector<PlannedColumn> columns = mapEach(entry.source->object.columns, [](const Column& column) {
-            return PlannedColumn{column.name, typeOf(column)};
+        std::vector<PlannedColumn> columns = mapEach(entry.source->object.columns, [&](const Column& column) {
+            return PlannedColumn{.source = column.name,
+                                 .sourceType = typeOf(column),
+                                 .joins = joinsOf({entry.source->name, column.name})};
         });
         for (std::size_t i = 0; i < entry.arrived->columns.size(); ++i) {
             const std::string& name = entry.arrived->columns[i].name;
@@ -248,6 +278,7 @@ private:
     std::vector<SchemaObject> m_arriving;
     DraftTerms m_terms;
     std::deque<Entry> m_entries;
+    std::map<Place, std::vector<Place>> m_joins;
     std::map<std::string, std::vector<std::string>> m_lost; ///< By the origin's table, its objects that do not arrive.
 };
 
@@ -277,6 +308,9 @@ Plan planOf(const Topology& topology, const PlanRequest& request) {
         } else {
             const bool alone = routes.size() == 1 && !graph.leads(target.name, origin.name);
             appendAll(plan.tables, RoutePlanner(topology, route, request, held, alone).run());
+            if (!request.giveUp && !std::ranges::all_of(plan.tables, &PlannedTable::counted)) {
+                appendOnce(plan.remarks, notices::rowsNotAllRead(origin.name));
+            }
         }
     }
     return plan;

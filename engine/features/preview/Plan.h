@@ -13,6 +13,8 @@ struct PlannedColumn {
     std::string step;       ///< The expression that sets it. Empty where its values are the origin's.
     std::string target;     ///< Empty for one that does not arrive.
     std::string targetType; ///< Empty where the target's table lacks it.
+    /// The origin's other tables and columns that foreign keys join with it, directly or not.
+    std::set<std::pair<std::string, std::string>> joins;
 };
 
 /// One table of an origin as a first copy would deliver it now. Rules may deliver it under several names, or none.

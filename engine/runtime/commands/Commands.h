@@ -5,6 +5,7 @@
 #include "engine/features/browse/BrowseCommands.h"
 #include "engine/features/compare/CompareCommands.h"
 #include "engine/features/history/HistoryCommands.h"
+#include "engine/features/preview/ReplayCommands.h"
 #include "engine/features/retire/RetireCommands.h"
 #include "engine/features/trace/TraceCommands.h"
 #include "engine/runtime/commands/BarrierCommands.h"
@@ -22,8 +23,8 @@ namespace command {
 /// In any order.
 using All = std::tuple<Acknowledge, BrowseQueue, CheckBarrier, ClearConflicts, Compare, ConsultCapture, Deploy, Dequeue,
                        DescribeError, Drain, Enqueue, FindRow, ListConflicts, ListErrors, ListTables, LookUpRow,
-                       PlaceBarrier, ReadHistory, ReadLog, ReadStreamProgress, Release, Reload, RequestCopy, Resume,
-                       Rewind, SetEnabled, SetSplit, SettleErrors>;
+                       PlaceBarrier, ReadHistory, ReadLog, ReadStreamProgress, Release, Reload, ReplayArchive,
+                       RequestCopy, Resume, Rewind, SetEnabled, SetSplit, SettleErrors>;
 } // namespace command
 
 /// Calls `each` with a default-constructed command of each type.

@@ -1,5 +1,7 @@
 #include "engine/runtime/status/GroupStatus.h"
 
+#include "engine/runtime/status/Deliveries.h"
+
 #include <array>
 #include <utility>
 
@@ -25,6 +27,9 @@ void addStage(Status& sum, const Status& one) {
     sum.messages += one.messages;
     if constexpr (requires { sum.backlog; }) {
         add(sum.backlog, one.backlog);
+    }
+    if constexpr (requires { sum.delivery; }) {
+        addTo(sum.delivery, one.delivery);
     }
     if constexpr (requires { sum.errors; }) {
         sum.errors += one.errors;
@@ -63,6 +68,8 @@ void add(OriginStatus& sum, const OriginStatus& one) {
     sum.stalenessSeconds = std::max(sum.stalenessSeconds, one.stalenessSeconds);
     sum.errors += one.errors;
     sum.differs = sum.differs || one.differs;
+    add(sum.backlog, one.backlog);
+    addTo(sum.delivery, one.delivery);
     appendAllOnce(sum.lacking, one.lacking);
     appendAllOnce(sum.excess, one.excess);
     appendAllOnce(sum.alerts, one.alerts);
@@ -85,6 +92,9 @@ void add(Verification& sum, const Verification& one) {
 void add(ApplyStatus& sum, const ApplyStatus& one) {
     addStage(sum, one);
     sum.conflicts += one.conflicts;
+    sum.messagesAtStart = sum.messagesAtStart && one.messagesAtStart
+                              ? std::optional(*sum.messagesAtStart + *one.messagesAtStart)
+                              : std::nullopt;
     if (sum.verification && one.verification) {
         add(*sum.verification, *one.verification);
     }

@@ -71,11 +71,14 @@ const std::map<std::string, Encoding> encodings{
      {25, R"({"element":"","source":""})", 13,
       R"({"deleted":[],"eras":[],"errors":[],"instantiated":false,"position":{"part":0,"scn":0},"stream":0})"}},
     {"Compare",
-     {26, R"({"action":0,"apply":"","from":0,"job":0,"repair":false,"tables":[]})", 14,
+     {26, R"({"action":0,"apply":"","from":0,"job":0,"repair":false,"repair_only":"","tables":[]})", 14,
       R"({"differences":[],"fraction":0.0,"notices":[],"phase":0,"repaired":0,"rows":0,"tables":0,"total":0,)"
       R"("unsettled":0})"}},
     {"ConsultCapture",
      {27, R"({"capture":"","job":0,"offset":0,"question":"","step":0})", 15, R"({"piece":"","ready":false,"size":0})"}},
+    {"ReplayArchive",
+     {28, R"({"capture":"","edited":"","from":null,"origin":"","running":"","since":0,"through":0})", 16,
+      R"({"altered":0,"changes":0,"failing":0,"failure":null,"fewer":0,"more":0,"next":null})"}},
 };
 
 std::string tagged(int kind, const std::string& value) {

@@ -176,6 +176,9 @@ const Problem* footerProblem(const Workspace& workspace, const std::string& show
 }
 
 QWidget* problemBox(Workspace& workspace, const Problem& problem, QWidget* parent) {
+    if (workspace.isOfDraft(problem)) {
+        return mistakeBox(causeText(problem.notice), remedyText(problem.notice), fixesFor(workspace, problem, parent));
+    }
     return noticeBox(problem.severity == Severity::Error, causeText(problem.notice), remedyText(problem.notice),
                      fixesFor(workspace, problem, parent));
 }
@@ -197,7 +200,7 @@ Offer copyMissingOffer(Workspace& workspace, const std::string& apply, QWidget* 
                     copyAgain(workspace, apply, asker, tables);
                 } else if (asker) {
                     ask(asker->window(), Text::tr("The edited rules are not running yet"),
-                        Text::tr("Start the topology or apply your changes, and then ask for the copy."), {});
+                        Text::tr("Start the topology or activate your edits, and then ask for the copy."), {});
                 }
             }};
 }

@@ -90,8 +90,14 @@ void ProblemsPanel::add(const Problem& problem) {
     const QString text = (causeText(problem.notice) + QChar::LineSeparator + remedyText(problem.notice)).trimmed();
     auto* item = new QTreeWidgetItem(m_list, {withoutEmpty(where).join(", "), text});
     const bool error = problem.severity == Severity::Error;
-    item->setIcon(0, error ? themedIcon("failed", &Colors::error) : themedIcon("warning", &Colors::warning));
-    item->setData(0, Qt::AccessibleDescriptionRole, error ? tr("Error") : tr("Warning"));
+    const bool ofDraft = m_workspace.isOfDraft(problem);
+    item->setIcon(0, ofDraft ? themedIcon("edit", &Colors::draft)
+                     : error ? themedIcon("failed", &Colors::error)
+                             : themedIcon("warning", &Colors::warning));
+    item->setData(0, Qt::AccessibleDescriptionRole,
+                  ofDraft ? Text::tr("Mistake in an edit")
+                  : error ? tr("Error")
+                          : tr("Warning"));
     item->setToolTip(0, problem.members.empty() ? QString() : plainTip(listText(toQtList(problem.members), 40)));
     item->setToolTip(1, plainTip(noticeText(problem.notice)));
 

@@ -1,5 +1,6 @@
 #include "ui/features/compare/ComparePanel.h"
 
+#include "engine/api/EnteredValue.h"
 #include "engine/features/compare/CompareRunner.h"
 #include "engine/runtime/Session.h"
 #include "engine/topology/Groups.h"
@@ -44,6 +45,18 @@ QString summaryOf(const ComparisonReport& report, bool repair) {
     return parts.join(" · ");
 }
 
+/// An earlier report, with what has come of the repair of one of its differences.
+ComparisonReport withRepairOf(const std::string& id, ComparisonReport earlier, const ComparisonReport& repair) {
+    RowDifference* row =
+        firstWhere(earlier.differences, [&](const RowDifference& each) { return each.id == id && !each.repaired; });
+    if (row != nullptr && repair.repaired > 0) {
+        row->repaired = true;
+        ++earlier.repaired;
+    }
+    appendAllOnce(earlier.notices, repair.notices);
+    return earlier;
+}
+
 QString detailOf(const Notice& notice) {
     return isTargetsRefusal(notice) ? causeText(notice) : noticeText(notice);
 }
@@ -59,20 +72,24 @@ ComparePanel::ComparePanel(Workspace& workspace)
     : Panel(workspace), m_applies(chooser("compareApply", tr("Apply", "noun"), 240)),
       m_start(chip("startCompare", tr("Compare"), [this] { start(false); })),
       m_cancel(chip("cancelCompare", tr("Cancel"), [this] { cancel(); })),
-      m_repair(chip("repair", tr("Repair…"), [this] { askToRepair(); })),
+      m_repair(chip("repair", tr("Repair all…"), [this] { askToRepair(); })),
+      m_repairOne(chip("repairOne", tr("Repair this row…"), [this] { repairChosen(); })),
+      m_trace(chip("traceDifference", tr("Trace this row"), [this] { traceChosen(); })),
       m_progress(makeNamed<QProgressBar>({}, tr("Progress"))), m_status(new ElidedLabel("compareStatus", "muted")),
-      m_list(new TableView("differences", tr("Differences"), {{tr("Finding"), 150}, {tr("Table"), 110}, {tr("Row")}})),
+      m_list(new TableView("differences", tr("Differences"),
+                           {{tr("Finding"), 150}, {tr("Table"), 90, true}, {tr("Row")}})),
       m_values(new TableView("differingValues", tr("Values"),
-                             {{tr("Column"), 120}, {tr("Expected")}, {tr("At the target")}})) {
+                             {{tr("Column"), 90, true}, {tr("Expected")}, {tr("At the target")}})) {
     m_progress->setFixedWidth(140);
     m_progress->setTextVisible(false);
     m_values->wrapValues();
 
-    layOutPane(this, {m_applies, m_start, m_cancel, m_progress, Gap{8}, {m_status, 1}, m_repair},
+    layOutPane(this, {m_applies, m_start, m_cancel, m_progress, Gap{8}, {m_status, 1}, m_trace, m_repairOne, m_repair},
                {sideBySide("compare", m_list, m_values, 47), 1});
 
     const auto forget = [this] { showResult({}, {}, introText()); };
     connect(m_applies, &QComboBox::textActivated, this, forget);
+    connect(m_list, &TableView::opened, this, &ComparePanel::traceChosen);
     connect(m_list, &TableView::picked, this, &ComparePanel::showChosen);
     connect(&workspace.document(), &Document::replaced, this, forget);
     forget();
@@ -105,14 +122,19 @@ void ComparePanel::compareAt(const std::string& element) {
 }
 
 /// The job opens its own Client: with no engine running, the comparison lives only as long as that Client.
-void ComparePanel::start(bool repair) {
+void ComparePanel::start(bool repair, const RowDifference* only) {
     static constexpr std::size_t mostShown = 1000;
+    command::Compare request{.apply = m_applies->currentText().toStdString(), .repair = repair && only == nullptr};
+    if (only != nullptr) {
+        request.tables = {only->table};
+        request.repairOnly = only->id;
+    }
+    const ComparisonReport earlier = only != nullptr ? m_report : ComparisonReport();
     showResult({}, {}, {});
     m_running = std::stop_source();
     showProgress({});
     m_worker.post(
-        [this, stop = m_running.get_token(), topology = m_workspace.monitor().topology(),
-         request = command::Compare{.apply = m_applies->currentText().toStdString(), .repair = repair}] {
+        [this, stop = m_running.get_token(), topology = m_workspace.monitor().topology(), request, earlier] {
             ComparisonReport result;
             runComparison(*attachOrOpenState(topology), request, [&](const ComparisonReport& report) {
                 if (report.phase != ComparisonReport::Phase::Done) {
@@ -129,7 +151,7 @@ void ComparePanel::start(bool repair) {
                 return !stop.stop_requested() && result.differences.size() < mostShown;
             });
             result.differences.resize(std::min(result.differences.size(), mostShown));
-            return result;
+            return request.repairOnly.empty() ? result : withRepairOf(request.repairOnly, earlier, result);
         },
         [this, stop = m_running.get_token(), repair](const JobResult<ComparisonReport>& outcome) {
             if (stop.stop_requested()) {
@@ -154,6 +176,34 @@ void ComparePanel::askToRepair() {
                "are deleted for good. The apply stands still meanwhile, and no origin is changed."),
             {tr("Repair")})) {
         start(true);
+    }
+}
+
+const RowDifference* ComparePanel::chosenDifference() const {
+    const QStringList chosen = m_list->selectedIds();
+    const std::size_t index = chosen.value(0).toULongLong() - m_report.notices.size();
+    return !chosen.isEmpty() && index < m_report.differences.size() ? &m_report.differences[index] : nullptr;
+}
+
+void ComparePanel::repairChosen() {
+    const RowDifference row = *chosenDifference();
+    const QStringList effects{tr("It is inserted at the target."), tr("It is deleted from the target for good."),
+                              tr("Its differing values are overwritten at the target.")};
+    if (ask(this, tr("Repair the row of %1 with %2?").arg(toQt(row.table), assignmentsText(keyOf(row)).left(200)),
+            effects.value(static_cast<int>(row.kind)), {tr("Repair")})) {
+        start(true, &row);
+    }
+}
+
+void ComparePanel::traceChosen() {
+    if (const RowDifference* row = chosenDifference()) {
+        std::vector<LoggedValue> key = keyOf(*row);
+        // The origin does not have the column that an apply adds.
+        if (const ApplySpec* apply =
+                named(m_workspace.monitor().topology().applies, m_applies->currentText().toStdString())) {
+            std::erase_if(key, [&](const LoggedValue& value) { return value.column == apply->originColumn; });
+        }
+        emit m_workspace.traceWanted(queryFor(row->table, key));
     }
 }
 
@@ -186,7 +236,8 @@ void ComparePanel::showResult(ComparisonReport report, const QString& status, co
     m_list->setHeaderHidden(rows.empty());
     m_list->setRows(std::move(rows));
     m_list->setPlaceholder(placeholder);
-    m_list->select({QString::number(m_report.differences.empty() ? 0 : m_report.notices.size())});
+    const std::size_t open = indexWhere(m_report.differences, std::not_fn(&RowDifference::repaired)).value_or(0);
+    m_list->select({QString::number(m_report.differences.empty() ? 0 : m_report.notices.size() + open)});
     m_status->setLine(status);
     m_applies->setEnabled(true);
     m_start->show();
@@ -203,8 +254,11 @@ void ComparePanel::showChosen() {
     m_values->setVisible(!m_report.notices.empty() || !m_report.differences.empty());
     m_values->setPlaceholder(isNotice && !chosen.isEmpty() ? detailOf(m_report.notices[index]) : QString());
     std::vector<TableRow> rows;
-    if (!isNotice && !chosen.isEmpty()) {
-        const RowDifference& row = m_report.differences.at(index - m_report.notices.size());
+    const RowDifference* difference = chosenDifference();
+    m_trace->setVisible(difference != nullptr);
+    m_repairOne->setVisible(difference != nullptr && !difference->repaired && !difference->id.empty());
+    if (difference != nullptr) {
+        const RowDifference& row = *difference;
         for (const LoggedValue& value : row.kind == RowDifference::Kind::Extra ? row.found : row.expected) {
             TableRow line{toQt(value.column),
                           {{toQt(value.column), &Colors::muted, contains(row.key, value.column) ? "key" : ""},

@@ -24,7 +24,11 @@ public:
 
 private:
     void refresh() override;
-    void start(bool repair);
+    /// With `only`, repairs that finding alone, and keeps the others on show.
+    void start(bool repair, const RowDifference* only = nullptr);
+    void repairChosen();
+    void traceChosen();
+    [[nodiscard]] const RowDifference* chosenDifference() const;
     void cancel();
     void askToRepair();
     void showProgress(const ComparisonReport& report);
@@ -36,6 +40,8 @@ private:
     QToolButton* m_start;
     QToolButton* m_cancel;
     QToolButton* m_repair;
+    QToolButton* m_repairOne;
+    QToolButton* m_trace;
     QProgressBar* m_progress;
     ElidedLabel* m_status;
     TableView* m_list;

@@ -24,7 +24,7 @@ QString winnerText(const std::string& winner) {
     if (winner == "both") {
         return ConflictsPanel::tr("both");
     }
-    return winner == "incoming" ? ConflictsPanel::tr("theirs") : ConflictsPanel::tr("ours");
+    return winner == "incoming" ? ConflictsPanel::tr("source") : ConflictsPanel::tr("target");
 }
 
 /// The losing values, without those that equal the winner's.
@@ -43,9 +43,9 @@ ConflictsPanel::ConflictsPanel(Workspace& workspace)
       m_status(new ElidedLabel("conflictStatus", "muted")), m_newer(iconChip("conflictsNewer", "later", tr("Newer"))),
       m_older(iconChip("conflictsOlder", "earlier", tr("Older"))),
       m_clear(chip("clearConflicts", tr("Clear…"), [this] { clear(); })),
-      m_table(
-          new TableView("conflicts", tr("Resolved conflicts"),
-                        {{tr("Time"), 84}, {tr("Table"), 90}, {tr("Row"), 90}, {tr("Kept"), 60}, {tr("Lost values")}})),
+      m_table(new TableView(
+          "conflicts", tr("Resolved conflicts"),
+          {{tr("Time"), 84}, {tr("Table"), 70, true}, {tr("Row"), 70, true}, {tr("Kept"), 64}, {tr("Lost values")}})),
       m_diffView(new ChangeDiffView("conflictValues", false)) {
     layOutPane(this, {m_applies, Gap{8}, {m_status, 1}, m_older, m_newer, m_clear},
                {sideBySide("conflicts", m_table, m_diffView, 47), 1});
@@ -153,7 +153,7 @@ void ConflictsPanel::showChosen() {
     }
     m_diffView->showChange(found->change);
     m_status->setLine(
-        tr("%1 with SCN %2 from %3, resolved by %4. Ours is shown as it was then.")
+        tr("%1 with SCN %2 from %3, resolved by %4. The target's row is shown as it was then.")
             .arg(kindText(found->kind), QString::number(found->scn), toQt(found->origin), methodText(found->method)));
 }
 

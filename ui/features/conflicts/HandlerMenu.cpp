@@ -27,8 +27,9 @@ void fillHandlerMenu(QMenu& menu, const ChangeDetail& change,
         where->addAction(text, &menu, [choose, handler] { choose(handler); });
     };
     const std::string& table = change.table;
-    offer(&menu, Text::tr("Always take theirs in %1").arg(menuText(table)), {table, {}, ConflictMethod::Overwrite});
-    offer(&menu, Text::tr("Always keep ours in %1").arg(menuText(table)), {table, {}, ConflictMethod::Discard});
+    offer(&menu, Text::tr("Always take the source's in %1").arg(menuText(table)),
+          {table, {}, ConflictMethod::Overwrite});
+    offer(&menu, Text::tr("Always keep the target's in %1").arg(menuText(table)), {table, {}, ConflictMethod::Discard});
     menu.addSeparator();
     QMenu* greater = menu.addMenu(Text::tr("Keep the row with the greater"));
     QMenu* lesser = menu.addMenu(Text::tr("Keep the row with the lesser"));

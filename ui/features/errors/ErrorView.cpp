@@ -76,9 +76,9 @@ QBoxLayout* ErrorView::makeButtons() {
                   tr("Applies the transaction again. To change an old or incoming value first, double-click it."),
                   retrying(std::nullopt));
     m_resolveButtons = {
-        add(tr("Take theirs"), tr("Applies the transaction. Each row in conflict becomes the incoming one."),
+        add(tr("Take the source's"), tr("Applies the transaction. Each row in conflict becomes the incoming one."),
             retrying(ConflictMethod::Overwrite)),
-        add(tr("Keep ours"), tr("Applies the transaction, but leaves each row in conflict as it is."),
+        add(tr("Keep the target's"), tr("Applies the transaction, but leaves each row in conflict as it is."),
             retrying(ConflictMethod::Discard)),
         add(tr("Always…"), tr("Adds a conflict handler, which decides this conflict and later ones."), offerHandlers)};
     buttons->addStretch();

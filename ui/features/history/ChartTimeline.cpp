@@ -54,8 +54,15 @@ void ChartTimeline::setLength(double length) {
     endAt(isLive() ? now() : middle + length / 2);
 }
 
+void ChartTimeline::show(TimeSpan span) {
+    m_length = std::clamp(span.length(), 10.0, lengths.back());
+    endAt(span.to);
+}
+
 void ChartTimeline::zoom(int steps, double around) {
-    const std::ptrdiff_t index = std::ranges::find(lengths, m_length) - lengths.begin() - steps;
+    const auto* next =
+        steps > 0 ? std::ranges::lower_bound(lengths, m_length) : std::ranges::upper_bound(lengths, m_length);
+    const std::ptrdiff_t index = next - lengths.begin() - steps - (steps > 0 ? 0 : 1);
     if (index >= 0 && index < std::ssize(lengths)) {
         const double after = (span().to - around) / m_length;
         m_length = lengths[static_cast<std::size_t>(index)];

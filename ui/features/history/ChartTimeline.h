@@ -26,6 +26,9 @@ public:
     [[nodiscard]] bool isLive() const { return !m_end; }
 
     void setLength(double length);
+    /// Shows any span, from ten seconds to the longest length. One that reaches the present is live.
+    void show(TimeSpan span);
+    [[nodiscard]] double now() const;
     /// Goes to a shorter length or, with negative steps, a longer one. The time `around` stays in its place.
     void zoom(int steps, double around);
     /// Moves the span later, or earlier with negative seconds. Reaching the present makes it live.
@@ -44,7 +47,6 @@ signals:
     void changed(); ///< The span was moved or resized, or stored history arrived.
 
 private:
-    [[nodiscard]] double now() const;
     void endAt(double end);
 
     Workspace& m_workspace;

@@ -3,14 +3,18 @@
 #include "engine/base/notices/Previews.h"
 #include "engine/features/preview/Inflows.h"
 #include "engine/rules/DeliveredTable.h"
+#include "engine/rules/KeyedHash.h"
 #include "engine/rules/Matching.h"
 #include "engine/topology/Groups.h"
+#include "engine/topology/RuledElements.h"
 #include "ui/document/RuleListEdits.h"
 #include "ui/features/mapping/PlanPreview.h"
+#include "ui/features/rehearsal/RehearsalView.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/TableView.h"
 
+#include <QAction>
 #include <QLineEdit>
 #include <QSplitter>
 
@@ -25,6 +29,25 @@ constexpr auto patienceForAll = 5s;
 /// A column that a step adds has no name at the source, and none there begins with a NUL.
 QString idOf(const PlannedColumn& column) {
     return toQt(column.source.empty() ? '\0' + column.target : column.source);
+}
+
+/// The key that the topology already uses, so that all of its hashes join, or else a new one. Throws Error.
+std::string hashKeyFor(const Topology& topology) {
+    std::vector<std::string> ids;
+    forEachRuledElement(topology, [&](const std::string& element, const RuleSets& sets) {
+        appendAll(ids, hashKeysIn(topology, element, sets));
+    });
+    return ids.empty() ? HashKey::create() : ids.front();
+}
+
+bool isHashed(const PlannedColumn& column) {
+    const std::vector<std::string> ids = hashKeysIn(column.step);
+    return ids.size() == 1 && column.step == keyedHashOf(column.source, ids.front());
+}
+
+/// A group is shown by its first member.
+std::string firstOf(const Topology& topology, const std::string& element) {
+    return instancesOf(groupsOf(topology), element).front();
 }
 
 } // namespace
@@ -55,14 +78,14 @@ MappingView::MappingView(Workspace& workspace, std::string element, QWidget* par
         };
         pass(allWhere(mapEach(m_tables, &PlannedTable::source), isShown), passes);
     };
+    QPushButton* none = pushButton(tr("Untick all"), [=] { tickAll(false); });
+    none->setObjectName("mappingNone");
     auto* tables = new QWidget;
     tables->setFixedWidth(290);
     column(tables, 0, 6,
            {m_filter,
             {m_list, 1},
-            row(nullptr, 0, 6,
-                {pushButton(tr("Tick all"), [=] { tickAll(true); }),
-                 pushButton(tr("Untick all"), [=] { tickAll(false); }), Stretch{}})});
+            row(nullptr, 0, 6, {pushButton(tr("Tick all"), [=] { tickAll(true); }), none, Stretch{}})});
     column(m_editors, {0, 0, 0, 4}, 6, {{makeEditors(), 1}});
     auto* halves = new QSplitter(Qt::Vertical);
     halves->setChildrenCollapsible(false);
@@ -70,11 +93,16 @@ MappingView::MappingView(Workspace& workspace, std::string element, QWidget* par
     halves->addWidget(m_preview);
     halves->setSizes({330, 250});
     column(this, 16, 8,
-           {paragraph(tr("From %1 to %2, by the rules of %3").arg(toQt(origin()), toQt(target), toQt(m_wire)), "title"),
+           {paragraph(tr("From %1 to %2, by the rules of %3")
+                          .arg(toQt(firstOf(workspace.topology(), origin())),
+                               toQt(firstOf(workspace.topology(), target)), toQt(m_wire)),
+                      "title"),
             {row(nullptr, 0, 14, {tables, {halves, 1}}), 1},
+            new RehearsalStrip(workspace),
             row(nullptr, 0, 12,
                 {{column(nullptr, 0, 2, {m_result, m_warnings}), 1},
-                 {pushButton(tr("Close"), [this] { accept(); }), 0, Qt::AlignBottom}})});
+                 {pushButton(tr("Close"), [this] { accept(); }), 0, Qt::AlignBottom},
+                 {makeStartButton(), 0, Qt::AlignBottom}})});
     for (QPushButton* button : findChildren<QPushButton*>()) {
         button->setAutoDefault(false); // Enter ends an edit.
     }
@@ -126,6 +154,7 @@ QLayout* MappingView::makeEditors() {
          step(tr("Blank"), [](Rule& rule, const std::string& column) { setColumnValue(rule, column, "NULL"); }),
          step(tr("Keep the last four"),
               [](Rule& rule, const std::string& column) { setColumnValue(rule, column, lastFourOf(column)); }),
+         pushButton(tr("Hash"), [this] { hashPickedColumns(); }),
          {m_value, 1}});
     return column(nullptr, 0, 6,
                   {row(nullptr, 0, 8,
@@ -135,6 +164,26 @@ QLayout* MappingView::makeEditors() {
                         {m_name, 2}}),
                    {m_grid, 1},
                    m_steps});
+}
+
+/// It stands for whichever of the window's two actions can be used.
+QPushButton* MappingView::makeStartButton() {
+    const auto due = [this] {
+        return parentWidget()->findChild<QAction*>(m_workspace.monitor().isRunning() ? "apply" : "start");
+    };
+    QPushButton* button = pushButton({}, [this, due] {
+        if (m_typed) {
+            editRule(std::exchange(m_typed, nullptr));
+        }
+        accept();
+        QTimer::singleShot(0, due(), &QAction::trigger);
+    });
+    button->setObjectName("mappingStart");
+    connect(&m_workspace, &Workspace::refreshed, button, [this, button, due] {
+        button->setText(m_workspace.monitor().isRunning() ? tr("Activate the edits") : tr("Start"));
+        button->setEnabled(due()->isEnabled());
+    });
+    return button;
 }
 
 void MappingView::followTyping(QLineEdit* editor, const std::function<RuleEdit(const std::string& text)>& editFor) {
@@ -172,9 +221,9 @@ std::optional<MappedTable> MappingView::mapped(const std::string& source) const 
     return table.name.empty() ? std::nullopt : std::optional(table);
 }
 
-std::optional<std::string> MappingView::mappedColumn(const std::string& source) const {
+std::optional<std::string> MappingView::mappedColumn(const std::string& tableName, const std::string& source) const {
     const DatabaseSummary* database = m_workspace.checker().databaseOf(origin());
-    const TableSummary* table = database != nullptr ? named(database->tables, m_chosen) : nullptr;
+    const TableSummary* table = database != nullptr ? named(database->tables, tableName) : nullptr;
     for (const DeliveredTable& delivery :
          table != nullptr ? deliveriesOf(earlierRules(), origin(), table->object) : std::vector<DeliveredTable>()) {
         for (const auto& [name, column] : delivery.columns) {
@@ -193,7 +242,8 @@ void MappingView::plan() {
     }
     const auto post = [&, generation = ++m_generation](const std::string& table, Duration patience,
                                                        const std::function<void(const Plan&)>& show) {
-        const auto job = [this, generation, table, patience, draft, apply = m_route.apply, from = origin()] {
+        const auto job = [this, generation, table, patience, draft, apply = firstOf(draft, m_route.apply),
+                          from = firstOf(draft, origin())] {
             const auto giveUp = [this, generation, end = Steady::now() + patience] {
                 return generation != m_generation || Steady::now() > end;
             };
@@ -269,6 +319,7 @@ void MappingView::showChosen() {
         const Tone tone = hidden ? &Colors::muted : &Colors::text;
         const QString step = hidden                                     ? tr("Left out")
                              : column.step == lastFourOf(column.source) ? tr("Keep the last four")
+                             : isHashed(column)                         ? tr("Hash")
                              : column.step == "NULL"                    ? tr("Blank")
                                                                         : toQt(column.step);
         return TableRow{idOf(column),
@@ -313,7 +364,8 @@ void MappingView::showWarnings() {
     for (const Problem& problem : m_workspace.problems()) {
         const Notice& notice = problem.notice;
         if (contains(m_route.propagations, notice.element) &&
-            (notices::subsetOrphans.matches(notice) || notices::subsetMayOrphan.matches(notice))) {
+            (notices::subsetOrphans.matches(notice) || notices::subsetMayOrphan.matches(notice) ||
+             notices::hashedApart.matches(notice))) {
             lines << noticeText(notice);
         }
     }
@@ -366,6 +418,42 @@ MappingView::forPickedColumns(const std::function<void(Rule&, const std::string&
     return [columns, edit](Rule& rule) {
         std::ranges::for_each(columns, [&](const std::string& column) { edit(rule, column); });
     };
+}
+
+void MappingView::hashPickedColumns() {
+    std::set<std::pair<std::string, std::string>> places;
+    for (const PlannedColumn& column : m_table.columns) {
+        if (m_grid->selectedIds().contains(idOf(column))) {
+            places.emplace(m_chosen, column.source);
+            places.insert(column.joins.begin(), column.joins.end());
+        }
+    }
+    Topology edited = m_workspace.topology();
+    try {
+        const std::string key = hashKeyFor(edited);
+        for (const auto& place : places) {
+            const std::optional<MappedTable> table = mapped(place.first);
+            const std::optional<std::string> column = mappedColumn(place.first, place.second);
+            const PlannedTable* planned =
+                firstWhere(m_tables, [&](const PlannedTable& each) { return each.source == place.first; });
+            const bool arrives =
+                planned != nullptr && std::ranges::any_of(planned->columns, [&](const PlannedColumn& each) {
+                    return each.source == place.second && !each.target.empty() && each.step != "NULL";
+                });
+            const bool picked = place.first == m_chosen && m_grid->selectedIds().contains(toQt(place.second));
+            if (table && column && (arrives || picked) && !editRuleOf(edited, *table, [&](Rule& rule) {
+                    setColumnValue(rule, *column, keyedHashOf(*column, key));
+                })) {
+                showResult(tr("Another rule decides about %1. Change it under Rules.").arg(toQt(place.first)), true);
+                return;
+            }
+        }
+    } catch (const Error& error) {
+        showResult(noticeText(error.notice()), true);
+        return;
+    }
+    m_workspace.document().edit(tr("change the rules of %1").arg(toQt(m_wire)),
+                                [&](Topology& draft) { draft = edited; });
 }
 
 void MappingView::editCell(const QString& id, int place, const QString& text) {

@@ -39,12 +39,18 @@ private:
 
     /// A source's table as it reaches the wire, and likewise a column of the chosen one. Nothing where it does not.
     [[nodiscard]] std::optional<MappedTable> mapped(const std::string& source) const;
-    [[nodiscard]] std::optional<std::string> mappedColumn(const std::string& source) const;
+    [[nodiscard]] std::optional<std::string> mappedColumn(const std::string& source) const {
+        return mappedColumn(m_chosen, source);
+    }
+    [[nodiscard]] std::optional<std::string> mappedColumn(const std::string& table, const std::string& source) const;
     [[nodiscard]] std::vector<ElementRules> earlierRules() const;
     [[nodiscard]] std::string origin() const;
     void pass(const std::vector<std::string>& tables, bool passes);
     void editRule(const RuleEdit& edit);
     [[nodiscard]] RuleEdit forPickedColumns(const std::function<void(Rule&, const std::string& column)>& edit) const;
+    /// Also hashes the columns that foreign keys join with them, so that the joins hold.
+    void hashPickedColumns();
+    QPushButton* makeStartButton();
     void editCell(const QString& id, int place, const QString& text);
 
     std::string m_element;

@@ -9,6 +9,9 @@ namespace {
 
 QString remarkOn(const PropagationStatus& wire) {
     QStringList parts;
+    if (const Delivery& delivery = wire.delivery; delivery.state != wire.condition.state && !delivery.holder.empty()) {
+        parts << Text::tr("%1: %2").arg(toQt(delivery.holder), markOf(delivery.state).word);
+    }
     if (const std::optional<Retry>& retry = wire.condition.retry) {
         parts << PropagationsPanel::tr("Failures: %1. Next try at %2.").arg(retry->count).arg(clockText(retry->next));
     }
@@ -36,7 +39,7 @@ TableCell levelCell(const QString& text, double number, WarningLevel warningLeve
 TableRow rowOf(const Workspace& workspace, const PropagationSpec& spec) {
     const PropagationStatus* known = workspace.statusOf(&Snapshot::propagations, spec.name);
     const PropagationStatus wire = known != nullptr ? *known : PropagationStatus();
-    const Backlog& backlog = wire.backlog;
+    const Backlog& backlog = wire.delivery.backlog;
     const SwitchState toggle = workspace.switchOf(spec.name);
     const Qt::CheckState settled = toggle.on ? Qt::Checked : Qt::Unchecked;
     const StatusMark mark =
@@ -53,7 +56,7 @@ TableRow rowOf(const Workspace& workspace, const PropagationSpec& spec) {
                        warningLevelOf(spec, {.messages = workspace.worstBacklogOf(spec.name).messages})),
              numberCell(sizeText(backlog.bytes), static_cast<double>(backlog.bytes)),
              levelCell(durationText(backlog.lagSeconds), backlog.lagSeconds,
-                       warningLevelOf(spec, {.lagSeconds = backlog.lagSeconds})),
+                       warningLevelOf(spec, {.lagSeconds = wire.backlog.lagSeconds})),
              numberCell(shortCountText(rate), rate),
              {remarkOn(wire), &Colors::muted}}};
 }
@@ -61,7 +64,7 @@ TableRow rowOf(const Workspace& workspace, const PropagationSpec& spec) {
 } // namespace
 
 PropagationsPanel::PropagationsPanel(Workspace& workspace)
-    : Panel(workspace), m_table(new TableView("propagations", tr("Propagations"),
+    : Panel(workspace), m_table(new TableView("propagations", tr("Wires"),
                                               {{tr("On"), 42},
                                                {tr("Name"), 170},
                                                {tr("Queues"), 150},
@@ -79,7 +82,7 @@ PropagationsPanel::PropagationsPanel(Workspace& workspace)
          chip("switchOff", tr("Switch off"), [this] { switchSelected(false); })});
     layOutPane(this, {search, m_buttons, Stretch{}}, m_table);
 
-    m_table->setPlaceholder(tr("Wire two nodes on the canvas to make a propagation."));
+    m_table->setPlaceholder(tr("Drag from the dot on a node to another node to make a wire."));
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_table->setSortingEnabled(true);
     m_table->setStyleSheet("QTreeView::indicator:indeterminate { background: gray }"); // A pending switch.

@@ -59,7 +59,7 @@ TracePanel::TracePanel(Workspace& workspace)
     : Panel(workspace), m_tables(tableChooser("traceTable", tr("Table"), tr("Table"), 170)),
       m_key(searchBox("traceKey", tr("Key, such as 7 or id = 7"))), m_remarks(new ElidedLabel("traceRemarks", "muted")),
       m_steps(new TableView("traceSteps", tr("Trace"),
-                            {{tr("Change"), 135}, {tr("Element"), 140}, {tr("Outcome"), 105}, {tr("Why")}})),
+                            {{tr("Change"), 135}, {tr("Element"), 140, true}, {tr("Outcome"), 105}, {tr("Why")}})),
       m_view(new TraceStepView) {
     m_key->setMaxLength(std::numeric_limits<int>::max());
     m_key->setFixedWidth(230);

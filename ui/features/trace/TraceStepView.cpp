@@ -60,7 +60,7 @@ void TraceStepView::showStep(const TraceStep& step) {
 
     const std::vector<LoggedValue> current =
         step.after.empty() ? std::vector<LoggedValue>() : step.after.back().current;
-    std::vector<TableViewColumn> headings{{tr("Column"), 105},
+    std::vector<TableViewColumn> headings{{tr("Column"), 90, true},
                                           {step.transformed ? tr("Before") : titleOf(step.before)}};
     if (step.transformed) {
         headings.push_back({tr("After: %1").arg(titleOf(step.after))});

@@ -102,14 +102,29 @@ void TableTranslator::compareWithOwn(const ForeignKey& key, Piece& piece) const 
                                                  {m_relation.sql, key.parent->m_relation.sql})) {
         own[row.text(0)].insert(sql::folded(row.view(1)));
     }
+    // For a row that is referred to, RESTRICT and NO ACTION both refuse.
+    const auto actionIn = [](const std::string& text, const std::string& event) {
+        for (const char* action : {" CASCADE", " SET NULL", " SET DEFAULT"}) {
+            if (text.find(event + action) != std::string::npos) {
+                return event + action;
+            }
+        }
+        return event + " NO ACTION";
+    };
+    const std::string wanted = joined(key.clauses, "");
+    const std::string deferred = "INITIALLY DEFERRED";
     for (const auto& [definition, columns] : own) {
-        const std::string* lacked = firstWhere(key.clauses, [&text = definition](const std::string& clause) {
-            return !clause.ends_with("NO ACTION") && !clause.ends_with("RESTRICT") && clause != " DEFERRABLE" &&
-                   text.find(clause) == std::string::npos;
-        });
-        piece.equivalent = piece.equivalent || columns == pairs;
-        if (columns == pairs && lacked != nullptr) {
-            piece.shortfall = notices::ownKeyLacks(m_name, joined(key.columns), lacked->substr(1));
+        if (columns != pairs) {
+            continue;
+        }
+        piece.equivalent = true;
+        for (const char* event : {"ON UPDATE", "ON DELETE"}) {
+            if (actionIn(wanted, event) != actionIn(definition, event)) {
+                piece.shortfall = notices::ownKeyLacks(m_name, joined(key.columns), actionIn(wanted, event));
+            }
+        }
+        if (wanted.find(deferred) != std::string::npos && definition.find(deferred) == std::string::npos) {
+            piece.shortfall = notices::ownKeyLacks(m_name, joined(key.columns), deferred);
         }
     }
 }
@@ -122,7 +137,7 @@ std::vector<Piece> TableTranslator::foreignKeys(const ApplySpec& apply, const Pa
             columnsIn(clause.first.empty() ? std::string(sql::firstGroupOf(clause.second)) : sql::quoted(clause.first));
         const int number = namesakes[columns]++;
         Piece& piece = pieces.emplace_back(
-            constraint(nameOf(clause, number > 0 ? fmt::format("fkey{}", number) : "fkey", columns)));
+            constraint(besideOwn(nameOf(clause, number > 0 ? fmt::format("fkey{}", number) : "fkey", columns))));
         if (!m_created) {
             runsWithout(notices::notTranslatable, [&] { compareWithOwn(keyOf(clause, parentNamed), piece); });
         }

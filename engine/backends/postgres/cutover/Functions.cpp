@@ -127,9 +127,12 @@ std::string timestampOf(const Call& call, std::size_t first) {
 }
 
 /// What strftime() makes of a timestamp. A text that spells the whole of it can also stand for it.
-Term formatted(const std::string& format, const std::string& timestamp) {
+Term formatted(const std::string& format, std::string timestamp) {
+    // SQLite counts in milliseconds.
+    timestamp += format.find("%f") != std::string::npos || format == "%s" ? "::timestamp(3)" : "";
     if (format == "%s") {
-        return {"floor(extract(epoch FROM " + timestamp + "))::bigint", Sort::Integer};
+        const std::string seconds = "floor(extract(epoch FROM " + timestamp + "))::bigint";
+        return {.sql = seconds, .sort = Sort::Integer, .text = seconds + "::text"};
     }
     static const std::map<char, std::pair<const char*, const char*>> fields{
         {'Y', {"YYYY", "YYYY"}}, {'m', {"MM", "MM"}}, {'d', {"DD", "DD"}},        {'H', {"HH24", "hh"}},
@@ -175,10 +178,12 @@ std::optional<Term> calendarCall(const Call& call) {
     static const std::map<std::string, std::string> formats{
         {"date", "%Y-%m-%d"}, {"time", "%H:%M:%S"}, {"datetime", "%Y-%m-%d %H:%M:%S"}, {"unixepoch", "%s"}};
     if (const auto format = formats.find(call.name); format != formats.end()) {
-        return formatted(format->second, timestampOf(call, 0));
+        const Term time = formatted(format->second, timestampOf(call, 0));
+        return time.isNumber() ? cast(time, Affinity::Integer) : time;
     }
     if (call.name == "julianday") {
-        return Term{.sql = "(extract(epoch FROM " + timestampOf(call, 0) + ")::double precision / 86400 + 2440587.5)",
+        return Term{.sql = "(extract(epoch FROM " + timestampOf(call, 0) +
+                           "::timestamp(3))::double precision / 86400 + 2440587.5)",
                     .sort = Sort::Real,
                     .surelyReal = true};
     }
@@ -232,7 +237,8 @@ std::optional<Term> otherCall(const Call& call) {
                                              : fmt::format("({0} IS NULL OR {0}::json IS NOT NULL)", asText(first)),
                     Sort::Boolean};
     }
-    if (call.name == "typeof" && first.sort >= Sort::Boolean && first.sort != Sort::Real && first.sort < Sort::Json) {
+    if (call.name == "typeof" && !first.untyped && first.text.empty() && first.sort >= Sort::Boolean &&
+        first.sort != Sort::Real && first.sort < Sort::Json) {
         return Term{fmt::format("CASE WHEN {} IS NULL THEN 'null' ELSE '{}' END", first.sql,
                                 first.isNumber()            ? "integer"
                                 : first.sort == Sort::Bytes ? "blob"

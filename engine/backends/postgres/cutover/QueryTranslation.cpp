@@ -181,7 +181,15 @@ Relation Translator::query(bool inLowerCase) {
                                          .surelyReal = column.surelyReal,
                                          .contents = contentsOf(std::vector{column})});
             } else if (const std::size_t place = items.size() - 1; place < results.size()) {
-                results[place].contents = whole.columns[place].contents = contentsOf({whole.columns[place], column});
+                Term& first = whole.columns[place];
+                // The server would read a literal of this part as the other part's type.
+                if (column.sort != Term::Sort::Null && first.sort != Term::Sort::Null && column.sort != first.sort &&
+                    !(column.isNumber() && first.isNumber())) {
+                    refuseToTranslate(labelOf(first) + " / " + labelOf(column));
+                }
+                results[place].sort = first.sort = std::max(first.sort, column.sort);
+                results[place].untyped = first.untyped = first.untyped || column.untyped;
+                results[place].contents = first.contents = contentsOf({first, column});
             }
         }
         if (!operation.empty() && operation != " UNION ALL ") {

@@ -61,7 +61,8 @@ private:
         m_tables.clear();
         for (const SchemaObject& object : m_origin.objects) {
             if (object.type == ObjectType::Table && object.owner.empty()) {
-                const auto table = m_tables.try_emplace(sql::folded(object.name), m_connection, object, m_origin).first;
+                const auto table =
+                    m_tables.try_emplace(sql::folded(object.name), m_connection, object, m_origin, m_carried).first;
                 m_folds = m_folds || table->second.isFolded();
                 if (table->second.relation().columns.empty()) {
                     m_tables.erase(table);
@@ -129,7 +130,12 @@ private:
 
     Relation resolve(const std::string& name) {
         if (const auto table = m_tables.find(sql::folded(name)); table != m_tables.end()) {
-            return table->second.relation();
+            Relation relation = table->second.relation();
+            for (Term& column : relation.columns) {
+                column.sql += column.enumerated ? "::text" : "";
+                column.sort = std::exchange(column.enumerated, false) ? Term::Sort::Text : column.sort;
+            }
+            return relation;
         }
         const SchemaObject* view = firstWhere(m_origin.objects, [&](const SchemaObject& each) {
             return each.type == ObjectType::View && sql::sameName(each.name, name);

@@ -39,16 +39,21 @@ std::string_view afterFirstGroup(std::string_view text) {
 
 Relation relationAt(Connection& connection, const std::string& name) {
     const QueryResult columns = connection.run(R"(
-        SELECT attname, format_type(coalesce(nullif(typbasetype, 0), t.oid), NULL) FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
+        SELECT attname, format_type(coalesce(nullif(typbasetype, 0), t.oid), NULL), typtype FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
         WHERE attrelid = to_regclass($1) AND attnum > 0 ORDER BY attnum)",
                                                {name});
     return {name, mapEach(columns.rows, [](const ResultRow& row) {
-                return Term{.sql = sql::quoted(row.view(0)), .sort = sortOf(row.text(1)), .name = row.text(0)};
+                return Term{.sql = sql::quoted(row.view(0)),
+                            .sort = sortOf(row.text(1)),
+                            .name = row.text(0),
+                            .enumerated = row.view(2) == "e"};
             })};
 }
 
-TableTranslator::TableTranslator(Connection& connection, const SchemaObject& table, const CutOverOrigin& origin)
-    : m_connection(connection), m_table(table), m_origin(origin), m_definition(table.sql, table.columns.size()),
+TableTranslator::TableTranslator(Connection& connection, const SchemaObject& table, const CutOverOrigin& origin,
+                                 const Carried& carried)
+    : m_connection(connection), m_table(table), m_origin(origin), m_carried(carried),
+      m_definition(table.sql, table.columns.size()),
       m_name(table.schema.empty() ? metTableName(connection, table.name) : table.name), m_relation{sqlNameOf(
                                                                                             table.schema, m_name)},
       m_created(Bookkeeping(connection).ownersOf(m_relation.sql).created) {
@@ -75,8 +80,10 @@ void TableTranslator::readColumns() {
             const Affinity affinity = sql::affinityOf(declared.type, false);
             term.surelyReal = affinity == Affinity::Real;
             term.untyped =
-                term.sort == Term::Sort::Text && (affinity == Affinity::Integer || affinity == Affinity::Real ||
-                                                  (declared.generated && declared.type.empty()));
+                term.sort == Term::Sort::Text &&
+                (affinity == Affinity::Integer || affinity == Affinity::Real ||
+                 (declared.generated && declared.type.empty()) ||
+                 (affinity != Affinity::Text && isUsedInExpressions(column.name) && term.contents().numbers));
             for (const sql::Clause& clause : column.clauses) {
                 if (sql::startsWithWords(clause.text, {"COLLATE"}) && term.sort == Term::Sort::Text) {
                     term.collation = sql::mentions(clause.text, "NOCASE")  ? Collation::NoCase
@@ -86,6 +93,19 @@ void TableTranslator::readColumns() {
             }
         }
     }
+}
+
+bool TableTranslator::isUsedInExpressions(const std::string& column) const {
+    const auto uses = [&](std::string_view text) {
+        return sql::isAmong(column, mapEach(sql::tokensOf(text), sql::unquoted));
+    };
+    return std::ranges::any_of(concatenated(clausesOf(Kind::Check), clausesOf(Kind::Generated)), uses,
+                               &Clause::second) ||
+           std::ranges::any_of(m_origin.objects, [&](const SchemaObject& each) {
+               return (each.type == ObjectType::View ||
+                       (each.type == ObjectType::Index && each.table == m_table.name)) &&
+                      uses(each.sql);
+           });
 }
 
 const Term* TableTranslator::columnNamed(const std::string& name) const {
@@ -223,6 +243,12 @@ std::string TableTranslator::nameOf(const Clause& clause, const std::string& suf
     return name;
 }
 
+std::string TableTranslator::besideOwn(const std::string& name) const {
+    const bool isOwners =
+        !m_created && holdsName(name) && !m_carried.records().contains("CONSTRAINT " + m_table.name + " " + name);
+    return isOwners ? shortened(name + "_sqlite") : name;
+}
+
 /// Its `creation` is yet to be followed by the definition.
 Piece TableTranslator::constraint(const std::string& name) const {
     const std::string alter = fmt::format("ALTER TABLE {} ", m_relation.sql);
@@ -255,7 +281,11 @@ std::vector<Piece> TableTranslator::checks() {
         const std::string condition(sql::firstGroupOf(clause.second));
         const std::set<std::string> columns = columnsIn(condition);
         const int number = namesakes[columns]++;
-        const std::string name = nameOf(clause, number > 0 ? fmt::format("check{}", number) : "check", columns);
+        std::string name = nameOf(clause, number > 0 ? fmt::format("check{}", number) : "check", columns);
+        // Only for a check with no translation does the owner's of that name stand in.
+        runsWithout(notices::notTranslatable, [&] {
+            name = besideOwn(name) != name && !translated(condition, true).sql.empty() ? besideOwn(name) : name;
+        });
         Piece& piece = pieces.emplace_back(constraint(name));
         piece.creation = [this, condition, name, start = piece.creation()] {
             const std::string sql = asCondition(translated(condition, true));
@@ -306,8 +336,11 @@ Piece TableTranslator::indexPiece(const std::string& name, bool unique, const st
     // The server makes up names for keys, so a plain index of this name may be another one.
     const Held* namesake =
         firstWhere(m_held, [&](const Held& held) { return sql::sameName(held.name, shortened(wanted)); });
-    const bool isTaken = translatable && namesake != nullptr && contains(std::string_view("ui"), namesake->kind) &&
-                         (!plain || namesake->columns != columns || (unique && namesake->kind == 'i'));
+    const bool isOurs = m_carried.records().contains("INDEX " + m_table.name + " " + shortened(wanted));
+    const bool isTaken = translatable && namesake != nullptr && !isOurs &&
+                         (contains(std::string_view("ui"), namesake->kind)
+                              ? !plain || namesake->columns != columns || (unique && namesake->kind == 'i')
+                              : !m_created && unique && (namesake->kind != 'U' || namesake->columns != columns));
     const std::string own = shortened(isTaken ? wanted + "1" : wanted);
     const auto creation = [=, this](bool hashed) {
         bool unused = false;

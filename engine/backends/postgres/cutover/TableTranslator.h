@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/backends/postgres/Connection.h"
+#include "engine/backends/postgres/cutover/Carried.h"
 #include "engine/backends/postgres/cutover/Translator.h"
 #include "engine/base/TableDefinition.h"
 #include "engine/spi/CutOverTarget.h"
@@ -33,7 +34,8 @@ class TableTranslator {
 public:
     using ParentNamed = std::function<const TableTranslator*(const std::string& table)>;
 
-    TableTranslator(Connection& connection, const SchemaObject& table, const CutOverOrigin& origin);
+    TableTranslator(Connection& connection, const SchemaObject& table, const CutOverOrigin& origin,
+                    const Carried& carried);
 
     /// With the collations of SQLite's columns.
     [[nodiscard]] const Relation& relation() const { return m_relation; }
@@ -74,6 +76,9 @@ private:
     [[nodiscard]] std::string nameOf(const Clause& clause, const std::string& suffix,
                                      const std::set<std::string>& columns);
     [[nodiscard]] Piece constraint(const std::string& name) const;
+    /// `name`, or another where the table's owner has given it to a constraint.
+    [[nodiscard]] std::string besideOwn(const std::string& name) const;
+    [[nodiscard]] bool isUsedInExpressions(const std::string& column) const;
     [[nodiscard]] bool holdsCheck(const std::string& sql, const std::string& besides) const;
     [[nodiscard]] Piece indexPiece(const std::string& name, bool unique, const std::string& terms,
                                    const std::string& where) const;
@@ -86,6 +91,7 @@ private:
     Connection& m_connection;
     const SchemaObject& m_table;
     const CutOverOrigin& m_origin;
+    const Carried& m_carried;
     sql::TableDefinition m_definition;
     std::string m_name; ///< At the target.
     Relation m_relation;

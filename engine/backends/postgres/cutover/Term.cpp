@@ -31,7 +31,7 @@ Term timeFromText(const Term& term, Sort sort) {
                        : sort == Sort::ZonedTimestamp ? "timestamptz"
                                                       : "timestamp";
     return {fmt::format("{}::{}", literal(pictured(*moment, sort == Sort::Time ? "hh:mm:ss" : "YYYY-MM-DD")), type),
-            sort};
+            sort == Sort::Date && !date ? Sort::Timestamp : sort};
 }
 
 /// No conversion depends on the session's time zone.
@@ -204,6 +204,9 @@ Term unify(std::vector<Term>& terms) {
     }
     Term result{.sort = common.sort, .contents = common.isTime() ? contentsOf(terms) : nullptr};
     for (Term& term : terms) {
+        if (common.sort == Sort::Date && term.constant.value_or("").find(':') != std::string::npos) {
+            refuseToTranslate(term.sql);
+        }
         term = converted(term, common.sort);
     }
     return result;
@@ -225,7 +228,13 @@ Term comparison(const Term& left, const std::string& operation, const Term& righ
     const auto isComputedText = [](const Term& term) {
         return term.sort == Sort::Text && term.name.empty() && !term.constant;
     };
-    if ((isComputedText(left) && right.isNumber()) || (isComputedText(right) && left.isNumber())) {
+    const auto meetsBareNumber = [](const Term& seconds, const Term& other) {
+        return seconds.isNumber() && !seconds.text.empty() && other.isNumber() && other.name.empty() &&
+               other.text.empty();
+    };
+    if ((isComputedText(left) && right.isNumber()) || (isComputedText(right) && left.isNumber()) ||
+        meetsBareNumber(left, right) || meetsBareNumber(right, left) ||
+        (ranks && (left.enumerated || right.enumerated))) {
         refuseToTranslate(labelOf(left) + " / " + labelOf(right));
     }
     const Collation collation = left.collation != Collation::Binary ? left.collation : right.collation;
@@ -313,7 +322,8 @@ Term cast(const Term& term, Affinity affinity) {
     if (affinity == Affinity::Text || affinity == Affinity::Blob) {
         return converted(term, affinity == Affinity::Text ? Sort::Text : Sort::Bytes);
     }
-    const Term number = asNumber(term);
+    Term number = asNumber(term);
+    number.text.clear();
     return affinity == Affinity::Real
                ? Term{.sql = number.sql + "::double precision", .sort = Sort::Real, .surelyReal = true}
            : affinity == Affinity::Integer && number.sort == Sort::Real

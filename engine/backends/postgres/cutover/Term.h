@@ -19,11 +19,12 @@ struct Term {
     Sort sort = Sort::Null;
     Collation collation = Collation::Binary;
     std::optional<std::string> constant; ///< The value of a literal string or number.
-    std::string text;                    ///< For a computed time, the SQL of the text that SQLite gives.
-    std::string name;                    ///< Of a column.
-    bool untyped = false;                ///< It is text here, and in SQLite a number in some rows.
-    std::string json;                    ///< For an untyped term that is a part of a document, the SQL of that part.
+    std::string text;        ///< For a computed time or count of seconds, the SQL of the text that SQLite gives.
+    std::string name;        ///< Of a column.
+    bool untyped = false;    ///< It is text here, and in SQLite a number in some rows.
+    std::string json;        ///< For an untyped term that is a part of a document, the SQL of that part.
     bool surelyReal = false; ///< Other terms of the sort Real are integers in SQLite wherever they are whole.
+    bool enumerated = false; ///< Its type is an enum, which has an order of its own.
     Contents contents;       ///< Reads what it stands for in SQLite. Null where that is unknown.
 
     [[nodiscard]] bool isNumber() const { return sort >= Sort::Boolean && sort <= Sort::Real; }

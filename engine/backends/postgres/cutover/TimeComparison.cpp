@@ -33,7 +33,8 @@ bool begins(const ColumnContents& shorter, const ColumnContents& longer, bool ma
     if (const std::optional<std::string> picture = longer.picture()) {
         return std::ranges::all_of(shorter.times, [&](const std::string& time) {
             const std::string whole = pictured(parseMoment(time).value_or(Moment()), *picture);
-            return whole.starts_with(time) && (mayEqual || whole != time);
+            return whole.starts_with(time) && (mayEqual || whole != time) &&
+                   std::ranges::count(whole, ':') == std::ranges::count(*picture, ':');
         });
     }
     const std::string& date = *shorter.times.begin();
@@ -68,9 +69,19 @@ void requireOneSpelling(const Term& term) {
 }
 
 std::string operationOnTimes(const Term& left, const std::string& operation, const Term& right) {
-    const ColumnContents one = contentsOf(left);
-    const ColumnContents other = contentsOf(right);
+    ColumnContents one = contentsOf(left);
+    ColumnContents other = contentsOf(right);
     const auto isEmpty = [](const ColumnContents& each) { return !each.numbers && !each.texts && !each.blobs; };
+    // Beside a date, all that matters of a column with no value yet is whether it has a time of day.
+    const auto isDate = [&](const Term& term, const ColumnContents& contents) {
+        return term.sort == Term::Sort::Date || (!isEmpty(contents) && contents.picture() == "YYYY-MM-DD");
+    };
+    for (const bool beside = isDate(left, one) || isDate(right, other);
+         auto [term, contents] : {std::pair(&left, &one), {&right, &other}}) {
+        if (beside && term->isTime() && isEmpty(*contents)) {
+            contents->add(Value::ofText(term->sort == Term::Sort::Date ? "2001-01-01" : "2001-01-01 00:00:00"));
+        }
+    }
     ColumnContents both = one;
     both.add(other);
     if (isEmpty(one) || isEmpty(other) || sortsAsTimes(both)) {

@@ -227,7 +227,7 @@ Term Translator::membership(const Term& left) {
     for (; !take(")"); take(",")) {
         terms.push_back(expression());
     }
-    if (left.untyped || left.isTime() || left.sort == Sort::Json) {
+    if (left.untyped || left.name.empty() || left.sort == Sort::Json || std::ranges::any_of(terms, &Term::isTime)) {
         Term any{"false", Sort::Boolean};
         for (std::size_t i = 1; i < terms.size() && any.sql.size() <= longestTerm; ++i) {
             any = logical(any, "OR", comparison(left, "=", terms[i]));
@@ -332,7 +332,8 @@ Term Translator::primary() {
             return {.sql = "(SELECT * FROM " + rows.sql + " q LIMIT 1)",
                     .sort = rows.sort,
                     .untyped = rows.untyped,
-                    .surelyReal = rows.surelyReal};
+                    .surelyReal = rows.surelyReal,
+                    .contents = contentsOf(std::vector{rows})};
         }
         Term inner = expression();
         expect(")");

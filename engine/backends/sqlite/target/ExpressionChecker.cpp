@@ -65,20 +65,6 @@ bool formatsReals(std::string_view expression) {
     return false;
 }
 
-void giveBack(sqlite3_context* context, const Value& value) {
-    if (value.type == ValueType::Integer) {
-        sqlite3_result_int64(context, value.integer);
-    } else if (value.type == ValueType::Real) {
-        sqlite3_result_double(context, value.real);
-    } else if (value.type == ValueType::Blob) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): SQLite's own constant
-        sqlite3_result_blob64(context, value.bytes.data(), value.bytes.size(), SQLITE_TRANSIENT);
-    } else if (value.type == ValueType::Text) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): SQLite's own constant
-        sqlite3_result_text64(context, value.bytes.data(), value.bytes.size(), SQLITE_TRANSIENT, SQLITE_UTF8);
-    }
-}
-
 } // namespace
 
 ExpressionChecker::ExpressionChecker(const TableExpressions& table, const std::vector<std::string>& expressions) {
@@ -119,7 +105,7 @@ void ExpressionChecker::intercept(const std::string& function) {
             const Row arguments = mapEach(std::span(values, static_cast<std::size_t>(count)), sql::valueOf);
             if (const StoredRow result = checker.call(name, arguments);
                 checker.isSure(name, arguments, result.values().front())) {
-                giveBack(context, result.values().front());
+                sql::setResult(context, result.values().front());
                 return;
             }
         } catch (const std::exception&) { // What it cannot compute is in doubt too.

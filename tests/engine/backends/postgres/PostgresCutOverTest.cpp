@@ -140,6 +140,8 @@ private slots:
     void aComparisonOfTimesGivesTheSameRowsOrIsListed() {
         Mixed f(m_cluster, "a>q", "a", "q", R"(
             CREATE TABLE t(id INTEGER PRIMARY KEY, day DATE, short DATETIME, plain DATETIME, milli DATETIME, micro DATETIME, iso DATETIME, mixed DATETIME, zoned DATETIME);
+            CREATE TABLE later(at DATETIME, due DATE, CHECK (at > due)); CREATE TABLE noon(at DATETIME); INSERT INTO noon VALUES ('2024-01-10 10:15:07');
+            CREATE VIEW january AS SELECT at FROM noon WHERE at BETWEEN '2024-01-01' AND '2024-01-31' AND at <= (SELECT max(at) FROM noon);
             INSERT INTO t VALUES
                 (1, '2024-01-31', '2024-01-31', '2024-01-31 00:00:00', '2024-01-31 00:00:00.000', '2024-01-31 00:00:00', '2024-01-31T00:00:00Z', '2024-01-31T00:00:00', '2024-01-31 01:00:00+02:00'),
                 (2, '2024-01-31', '2024-02-01', '2024-01-31 12:00:00', '2024-01-31 12:00:00.500', '2024-01-31 12:00:00.500000', '2024-01-31T03:00:00Z', '2024-01-31 12:00:00', '2024-01-30 23:30:00+00:00'),
@@ -172,6 +174,8 @@ private slots:
                 QVERIFY2(f.rows("q", query) == f.rows("a", query), queries[i].c_str());
             }
         }
+        QVERIFY(takes(f, "q", "INSERT INTO later VALUES ('2024-01-31 00:00:00', '2024-01-31')"));
+        QCOMPARE(f.rows("q", "INSERT INTO noon VALUES ('2024-01-31 00:00:00'); SELECT count(*) FROM january"), "1");
         for (const char* usual : {"milli <= '2024-01-31'", "iso > '2024-01-31'", "mixed >= '2024-01-31'", "day < plain",
                                   "micro = datetime(micro)", "plain > day"}) {
             QVERIFY2(!listed.contains(fmt::format("id FROM t WHERE {} ORDER BY id", usual)), usual);
@@ -180,15 +184,21 @@ private slots:
 
     void whatWouldMeanSomethingElseIsNotTranslated() {
         Mixed f(m_cluster, "a>q", "a", "q",
-                R"(CREATE TABLE t(id INTEGER PRIMARY KEY, d DECIMAL, r REAL, doc JSON, day DATE, mixed INT);
-            INSERT INTO t VALUES (1, 7, 2, '{}', '2024-01-01', 'none'))");
+                R"(CREATE TABLE t(id INTEGER PRIMARY KEY, d DECIMAL, r REAL, doc JSON, day DATE, mixed INT, loose);
+            INSERT INTO t VALUES (1, 7, 2, '{}', '2024-01-01', 'none', 5), (2, 7, 2, '{}', NULL, 1, 'n/a'))");
         const std::array queries{"d / 2 FROM t",
                                  "r || ' kg' FROM t",
                                  "doc LIKE '%:1%' FROM t",
                                  "max(doc ->> 'n') FROM t",
                                  "id FROM t ORDER BY doc ->> 'n'",
                                  "strftime('%Y', day) = 2024 FROM t",
-                                 "mixed > 5 FROM t"};
+                                 "mixed > 5 FROM t",
+                                 "loose > 7 FROM t",
+                                 "typeof(loose) FROM t",
+                                 "strftime('%s', day) > 5 FROM t",
+                                 "strftime('%Y', day) IN (2024) FROM t",
+                                 "day FROM t UNION ALL SELECT '2024-01-31 10:00:00'",
+                                 "coalesce(day, '2024-01-31 10:00:00') FROM t"};
         for (std::size_t i = 0; i < queries.size(); ++i) {
             f.sql("a", fmt::format("CREATE VIEW v{} AS SELECT {}", i, queries.at(i)));
         }
@@ -374,7 +384,7 @@ private slots:
         QCOMPARE(
             f.rows(
                 "q",
-                R"(SET TimeZone = 'Pacific/Kiritimati'; INSERT INTO t DEFAULT VALUES RETURNING id, made = date_trunc('second', now()) AT TIME ZONE 'UTC', zoned = date_trunc('milliseconds', now()),
+                R"(SET TimeZone = 'Pacific/Kiritimati'; INSERT INTO t DEFAULT VALUES RETURNING id, made = date_trunc('second', now()) AT TIME ZONE 'UTC', zoned = now()::timestamptz(3),
             words::timestamp = date_trunc('second', made), day = made::date, epoch = floor(extract(epoch FROM now())), length(token), pg_typeof(key), doc, sum, word, flag, loose + 1)"),
             "2,t,t,t,t,t,32,uuid,{},3,draft,f,1");
     }
@@ -447,22 +457,28 @@ private slots:
 
     void theApplicationsOwnConstraintsHideNoneOfTheOrigins() {
         Mixed f(m_cluster, "a>q", "a", "q", R"(CREATE TABLE p(id INTEGER PRIMARY KEY); INSERT INTO p VALUES (1), (2);
-            CREATE TABLE t(id INTEGER PRIMARY KEY, n INT CHECK (n < 100), up INT REFERENCES p ON DELETE CASCADE, same INT REFERENCES p ON DELETE SET NULL, v TEXT);
-            CREATE UNIQUE INDEX blind ON t(lower(v)); INSERT INTO t(id, v) VALUES (1, 'a'))");
-        f.sql("q", R"(CREATE TABLE p(id int PRIMARY KEY);
-            CREATE TABLE t(id int PRIMARY KEY, n int CHECK (n > 0), up int REFERENCES p, same int REFERENCES p ON DELETE SET NULL, v text);
-            CREATE UNIQUE INDEX trimmed ON t(btrim(v)))");
+            CREATE TABLE t(id INTEGER PRIMARY KEY, n INT CHECK (n < 100), up INT REFERENCES p ON DELETE CASCADE, same INT REFERENCES p ON DELETE SET NULL, v TEXT,
+                kept INT REFERENCES p, w INT CONSTRAINT ck CHECK (w < 10), state TEXT);
+            CREATE UNIQUE INDEX blind ON t(lower(v)); CREATE UNIQUE INDEX some ON t(w) WHERE id > 0; CREATE VIEW first AS SELECT min(state) FROM t;
+            INSERT INTO t(id, v, w, state) VALUES (1, 'a', 1, 'low'), (9, NULL, NULL, 'high'))");
+        f.sql("q", R"(CREATE TABLE p(id int PRIMARY KEY); CREATE TYPE level AS ENUM ('low', 'high');
+            CREATE TABLE t(id int PRIMARY KEY, n int CHECK (n > 0), up int REFERENCES p, same int REFERENCES p ON DELETE SET NULL, v text,
+                kept int REFERENCES p ON DELETE CASCADE, w int CONSTRAINT ck CHECK (w > 0), state level);
+            CREATE INDEX "some" ON t(w) WHERE id > 0; CREATE UNIQUE INDEX trimmed ON t(btrim(v)))");
         f.start();
-        QCOMPARE(prepare(f), "own_key_lacks t|up|ON DELETE CASCADE");
-        f.sql("q", "ALTER TABLE t DROP CONSTRAINT t_up_fkey");
+        QCOMPARE(prepare(f), "own_key_lacks t|up|ON DELETE CASCADE\nown_key_lacks t|kept|ON DELETE NO ACTION");
+        f.sql("q", "ALTER TABLE t DROP CONSTRAINT t_up_fkey, DROP CONSTRAINT t_kept_fkey");
         QCOMPARE(prepare(f), "");
         QCOMPARE(prepare(f), "");
         QVERIFY(!takes(f, "q", "INSERT INTO t(id, n) VALUES (2, 100)"));
         QVERIFY(!takes(f, "q", "INSERT INTO t(id, v) VALUES (2, 'A')"));
+        QVERIFY(!takes(f, "q", "INSERT INTO t(id, w) VALUES (2, 10)"));
+        QVERIFY(!takes(f, "q", "INSERT INTO t(id, w) VALUES (2, 1)"));
+        QCOMPARE(f.rows("q", "SELECT * FROM first"), "high");
         f.sql("q", "INSERT INTO t(id, up) VALUES (2, 1); DELETE FROM p");
-        QCOMPARE(f.rows("q", "SELECT id FROM t"), "1");
+        QCOMPARE(f.rows("q", "SELECT id FROM t ORDER BY id"), "1 9");
         QCOMPARE(f.rows("q", "SELECT count(*) FROM pg_constraint WHERE conrelid = 't'::regclass AND contype = 'f'"),
-                 "2");
+                 "3");
     }
 
     void sequencesGoPastEveryOriginAndNeverBack() {

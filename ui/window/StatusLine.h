@@ -6,12 +6,12 @@ namespace redoweave::ui {
 
 class Workspace;
 
-/// The window's status line, which names the slowest hop and its cause. The Workspace must outlive it.
-class HopStrip final : public QWidget {
+/// The window's status line, which names the worst holdup and its cause. The Workspace must outlive it.
+class StatusLine final : public QWidget {
     Q_OBJECT
 
 public:
-    explicit HopStrip(Workspace& workspace);
+    explicit StatusLine(Workspace& workspace);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
