@@ -9096,10 +9096,6 @@
         <translation>范围</translation>
     </message>
     <message>
-        <source>45m, or 9:00 - 9:30</source>
-        <translation>45m 或 9:00 - 9:30</translation>
-    </message>
-    <message>
         <source>Type a length such as 45m, or two times such as 9:00 - 9:30 or 01-31 22:00 - 23:00, and press Enter. Or drag across a chart.</source>
         <translation>输入时长（如 45m）或起止时间（如 9:00 - 9:30、01-31 22:00 - 23:00），然后按回车。也可以在图表上拖选。</translation>
     </message>

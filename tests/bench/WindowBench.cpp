@@ -14,6 +14,7 @@
 #include <QAction>
 #include <QApplication>
 #include <QElapsedTimer>
+#include <QMouseEvent>
 #include <QTemporaryDir>
 #include <QToolButton>
 
@@ -56,6 +57,21 @@ std::filesystem::path writeTopology(const std::filesystem::path& folder) {
     }
     replaceFile(folder / "bench.toml", text);
     return folder / "bench.toml";
+}
+
+/// One source, nine relays and 290 targets, laid out by the window.
+std::filesystem::path writeTree(const std::filesystem::path& folder) {
+    constexpr int relays = 9;
+    std::string text = "format = 1\n[node.source0]\nsqlite = 'source0.db'\n[capture.mine]\nnode = 'source0'\n";
+    sql::Database(folder / "source0.db", sql::Open::Create)
+        .execute("CREATE TABLE t(id INTEGER PRIMARY KEY); PRAGMA journal_mode = WAL");
+    for (int i = 0; i < 299; ++i) {
+        text += fmt::format("[propagation.wire{0}]\nfrom = '{1}'\nto = 'node{0}'\n[node.node{0}]\n", i,
+                            i < relays ? "source0" : fmt::format("node{}", i % relays));
+        text += i < relays ? "" : fmt::format("sqlite = 'node{0}.db'\n[apply.node{0}_apply]\nnode = 'node{0}'\n", i);
+    }
+    replaceFile(folder / "tree.toml", text);
+    return folder / "tree.toml";
 }
 
 /// Its clock moves by one step with each snapshot, however soon that is asked for.
@@ -198,6 +214,35 @@ bool report(const std::string& what, double value, double limit, const char* uni
     return value <= limit;
 }
 
+/// Drags the canvas to and fro for three seconds, while snapshots keep coming.
+bool reportPanning(const QWidget& window) {
+    bool good = true;
+    QWidget* view = window.findChild<ui::Canvas*>()->viewport();
+    const auto send = [view](QEvent::Type type, QPointF place) {
+        QMouseEvent event(type, place, place, Qt::MiddleButton, Qt::MiddleButton, {});
+        QCoreApplication::sendEvent(view, &event);
+    };
+    for (const double zoom : zooms) {
+        zoomTo(window, zoom);
+        runFor(1000);
+        send(QEvent::MouseButtonPress, {400, 200});
+        const double before = cpuMilliseconds();
+        double frames = 0;
+        QElapsedTimer timer;
+        for (timer.start(); !timer.hasExpired(3000); ++frames) {
+            send(QEvent::MouseMove, {400 + 300 * std::sin(frames / 20), 200 + 100 * std::sin(frames / 31)});
+            view->repaint();
+            QCoreApplication::processEvents();
+        }
+        send(QEvent::MouseButtonRelease, {400, 200});
+        good =
+            report(fmt::format("a frame of panning, {}", zoom > 0 ? fmt::format("zoom {:.0f}%", 100 * zoom) : "fitted"),
+                   (cpuMilliseconds() - before) / frames, 1000.0 / 30, " ms") &&
+            good;
+    }
+    return good;
+}
+
 bool reportStalls(const QWidget& window) {
     bool good = true;
     const auto watch = [&](const char* what) {
@@ -228,9 +273,11 @@ bool reportStalls(const QWidget& window) {
 
 int main(int argc, char** argv) {
     const bool attaches = argc == 3 && std::string_view(argv[1]) == "--attach";
-    const double minutes = argc == 2 ? std::strtod(argv[1], nullptr) : 60;
+    const bool pans = argc == 2 && std::string_view(argv[1]) == "--pan";
+    const double minutes = argc == 2 && !pans ? std::strtod(argv[1], nullptr) : 60;
     if ((argc > 2 && !attaches) || !(minutes >= 1)) {
         fmt::print(stderr, "Usage: window_bench [MINUTES]      (60 unless given, and 1 at least)\n"
+                           "       window_bench --pan          (pans a canvas of 300 nodes)\n"
                            "       window_bench --attach FILE  (ends with its first picture of that running engine)\n");
         return 2;
     }
@@ -253,7 +300,7 @@ int main(int argc, char** argv) {
         window.repaint();
         std::_Exit(0); // Closing is no part of the time.
     }
-    window.open(QString::fromStdString(writeTopology(folder.path().toStdString())), false);
+    window.open(QString::fromStdString((pans ? writeTree : writeTopology)(folder.path().toStdString())), false);
     runUntil([&] { return !workspace.topology().nodes.empty(); });
     runFor(1000);
     const std::vector<double> stopped = framesOf(window, workspace);
@@ -264,6 +311,10 @@ int main(int argc, char** argv) {
     StandIn engine(workspace.topology());
     const control::Server server(state, engine);
     runUntil([&] { return workspace.monitor().isRunning(); });
+
+    if (pans) {
+        return reportPanning(window) ? 0 : 1;
+    }
 
     // The window's own samples fill in three minutes, and its list of events in 500 snapshots.
     double settled = 0;

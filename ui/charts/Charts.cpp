@@ -70,6 +70,7 @@ void Charts::addTools(QBoxLayout* tools) {
                                      {"viewQueues", tr("Queues")},
                                      {"viewSlots", tr("Slots")}}) {
         QToolButton* button = chip(name, text);
+        button->setStyleSheet("padding: 2px 3px");
         button->setCheckable(true);
         button->setChecked(views->buttons().isEmpty());
         views->addButton(button, static_cast<int>(views->buttons().size()));
@@ -189,20 +190,24 @@ void Charts::drawStale() {
 void Charts::draw(const Frame& frame, Metric metric, const std::vector<ChartSubject>& subjects) {
     struct Ranked {
         bool selected = false;
+        bool troubled = false;
         double peak = 0;
         PlotLine line;
     };
     std::vector<Ranked> ranked = mapEach(subjects, [&](const ChartSubject& subject) {
+        const State state = m_workspace.conditionOf(subject.element).state;
         return Ranked{isSelected(subject),
+                      state == State::Failed || state == State::Retrying,
                       subjects.size() > mostLines ? m_timeline.peak({metric, subject.element, subject.origin}) : 0,
                       {subject}};
     });
     QString title = titleOf(metric);
     if (ranked.size() > mostLines) {
         std::ranges::stable_sort(ranked, std::greater(),
-                                 [](const Ranked& one) { return std::pair(one.selected, one.peak); });
+                                 [](const Ranked& one) { return std::tuple(one.selected, one.troubled, one.peak); });
         title = tr("%1 (top %2)").arg(title).arg(mostLines);
         ranked.resize(mostLines);
+        std::ranges::reverse(ranked); // The last is drawn on top.
     }
     const bool anySelected = !std::ranges::stable_partition(ranked, std::not_fn(&Ranked::selected)).empty();
     PlotContent content{metric, m_timeline.span()};

@@ -21,10 +21,10 @@ QString lengthText(double seconds) {
 
 QLineEdit* rangeEditor(ChartTimeline& timeline) {
     auto* editor = makeNamed<QLineEdit>("chartsRange", TimeBar::tr("Range"));
-    editor->setPlaceholderText(TimeBar::tr("45m, or 9:00 - 9:30"));
+    editor->setPlaceholderText("45m | 9:00-9:30");
     editor->setToolTip(plainTip(TimeBar::tr("Type a length such as 45m, or two times such as 9:00 - 9:30 or 01-31 "
                                             "22:00 - 23:00, and press Enter. Or drag across a chart.")));
-    editor->setMinimumWidth(110);
+    editor->setMinimumWidth(60);
     editor->setMaximumWidth(190);
     editor->setStyleSheet("padding: 1px 4px; font-size: 12px");
     QObject::connect(&timeline, &ChartTimeline::changed, editor, [editor, &timeline, shown = QString("1m")]() mutable {
@@ -53,6 +53,7 @@ TimeBar::TimeBar(ChartTimeline& timeline) {
     buttons->addWidget(rangeEditor(timeline));
     buttons->addSpacing(4);
     const auto addState = [&](QToolButton* button, const std::function<bool()>& holds) {
+        button->setStyleSheet("padding: 2px 2px");
         button->setCheckable(true);
         button->setChecked(holds());
         connect(&timeline, &ChartTimeline::changed, button, [button, holds] { button->setChecked(holds()); });
