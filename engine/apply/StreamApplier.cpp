@@ -278,9 +278,10 @@ bool StreamApplier::applyBatch(ApplyState& state, std::size_t index) {
         m_tally->tables += outcome.copiedTables;
     }
     if (const std::optional<CopyTally> tally = outcome.endsCopy ? std::exchange(m_tally, std::nullopt) : std::nullopt) {
-        m_context.remark(notices::copyEnded(
-            source().origin, tally->tables, tally->rows,
-            fmt::format("{:.1f}", std::chrono::duration<double>(Steady::now() - tally->began).count())));
+        using Tenths = std::chrono::duration<std::int64_t, std::deci>;
+        const std::chrono::duration<double> took = std::chrono::ceil<Tenths>(Steady::now() - tally->began);
+        m_context.remark(
+            notices::copyEnded(source().origin, tally->tables, tally->rows, fmt::format("{:.1f}", took.count())));
     } else if (outcome.endsCopy) {
         m_context.remark(notices::resumedCopyEnded(source().origin));
     }

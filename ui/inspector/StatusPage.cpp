@@ -127,7 +127,7 @@ QString originsText(const ApplyStatus& status) {
         lines << Text::tr("%1: %2").arg(toQt(name), origin.condition.state == State::Stopped
                                                         ? markOf(State::Stopped).word
                                                     : withoutEmpty(parts).isEmpty() ? calm
-                                                                                    : withoutEmpty(parts).join(", "));
+                                                                                    : withoutEmpty(parts).join(" · "));
     }
     return lines.join('\n');
 }

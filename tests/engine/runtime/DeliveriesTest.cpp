@@ -77,7 +77,10 @@ private slots:
         Fixture f("a>b", "a", "b", std::string(items) + "CREATE TABLE u(a); CREATE INDEX by_v ON t(v);" + fill(1, 500));
         f.start();
         QCOMPARE(f.mismatch(), "");
-        QVERIFY2(f.remarks().contains("copy_ended a 2 500 "), qPrintable(f.remarks()));
+        QVERIFY(std::ranges::any_of(f.snapshot().events, [](const Event& event) {
+            return event.notice && event.notice->code == "copy_ended" &&
+                   joined(event.notice->arguments).starts_with("a, 2, 500, ");
+        }));
         f.stop();
         f.clock.advance(5s);
         QCOMPARE(f.restart(), BarrierOutcome::Reached);

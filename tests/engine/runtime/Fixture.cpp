@@ -112,8 +112,8 @@ void damage(const std::filesystem::path& file, std::uint64_t offset, std::size_t
 QString Fixture::remarks() {
     QStringList all;
     for (const Event& event : snapshot().events) {
-        if (!event.state) {
-            all << QString::fromStdString(event.notice->code);
+        if (!event.state && !event.notice->code.ends_with("copy_ended")) {
+ all << QString::fromStdString(event.notice->code);
             for (const std::string& argument : event.notice->arguments) {
                 all << QString::fromStdString(argument);
             }

@@ -50,7 +50,7 @@ public:
     void set(const std::string& element, const std::string& keys);
     /// An element's state and, after a space, the code of its notice.
     QString condition(const std::string& element);
-    /// The code and arguments of each remark since the start.
+    /// The code and arguments of each remark since the start, but for the summaries of copies.
     QString remarks();
     /// Each resolved conflict of an apply, oldest first, as its winner and the values that lost.
     QString conflicts(const std::string& apply);
