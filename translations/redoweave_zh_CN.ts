@@ -96,14 +96,6 @@
         <translation>请让它的目的地取走积压，或调高其 max_size。</translation>
     </message>
     <message>
-        <source>%1 is no longer in WAL mode, so it has no log to mine.</source>
-        <translation>%1 已不是 WAL 模式，因此没有可挖掘的日志。</translation>
-    </message>
-    <message>
-        <source>Switch it back, or allow that with switch_to_wal = true.</source>
-        <translation>请将它切换回去，或用 switch_to_wal = true 允许自动切换。</translation>
-    </message>
-    <message>
         <source>Page %2 of %1 is damaged.</source>
         <translation>%1 的第 %2 页已损坏。</translation>
     </message>
@@ -654,14 +646,6 @@
     <message>
         <source>Choose another file for one of them.</source>
         <translation>请为其中一个另选文件。</translation>
-    </message>
-    <message>
-        <source>%1 is not in WAL mode, so it has no log to capture from.</source>
-        <translation>%1 不是 WAL 模式，因此没有可供捕获的日志。</translation>
-    </message>
-    <message>
-        <source>Set switch_to_wal = true on the capture to allow Redoweave to switch it, or run PRAGMA journal_mode=WAL on it.</source>
-        <translation>请在捕获上设置 switch_to_wal = true 以允许 Redoweave 切换，或对它运行 PRAGMA journal_mode=WAL。</translation>
     </message>
     <message>
         <source>&quot;keys&quot; names the table &quot;%1&quot;, which neither this apply&apos;s sources nor its target has.</source>
@@ -3724,10 +3708,6 @@
         <translation>请从生成它的用户或机器那里复制该文件。</translation>
     </message>
     <message>
-        <source>Everyone may use the key file %1.</source>
-        <translation>所有用户都能访问密钥文件 %1。</translation>
-    </message>
-    <message>
         <source>Run chmod 600 on it.</source>
         <translation>请对它运行 chmod 600。</translation>
     </message>
@@ -3738,6 +3718,102 @@
     <message>
         <source>Give the target&apos;s key the same, or drop the key so that the origin&apos;s is carried over.</source>
         <translation>请让目标端的外键与之一致，或删除该外键，以便迁移源端的外键。</translation>
+    </message>
+    <message>
+        <source>The SQLite extension %1 cannot be loaded: %2.</source>
+        <translation>无法加载 SQLite 扩展 %1：%2。</translation>
+    </message>
+    <message>
+        <source>Name a shared library that the sqlite3 shell can load with .load.</source>
+        <translation>请指定一个能用 sqlite3 命令行的 .load 加载的共享库。</translation>
+    </message>
+    <message>
+        <source>Correct the name, or load the extension that has the function: with --extension, or under Run &gt; SQLite extensions.</source>
+        <translation>请更正名称，或加载含有该函数的扩展：使用 --extension，或“运行 &gt; SQLite 扩展”。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%2&quot; of &quot;%1&quot; refers to &quot;%4&quot; of &quot;%3&quot;, where values may be equal and yet be spelt otherwise. Their hashes then differ.</source>
+        <translation>“%1”的列“%2”引用“%3”的“%4”，两边的值可能相等而写法不同，这时它们的哈希值不同。</translation>
+    </message>
+    <message>
+        <source>Hash one spelling on both sides, as in keyed_hash(lower(rtrim(code)), …).</source>
+        <translation>请在两边对同一种写法求哈希，例如 keyed_hash(lower(rtrim(code)), …)。</translation>
+    </message>
+    <message>
+        <source>The hash of column &quot;%2&quot; does not fit its type in the target&apos;s table &quot;%1&quot;, which is %3.</source>
+        <translation>列“%2”的哈希值放不进它在目标表“%1”中的类型 %3。</translation>
+    </message>
+    <message>
+        <source>Choose text as its type at the target.</source>
+        <translation>请把它在目标上的类型选为 text。</translation>
+    </message>
+    <message>
+        <source>One rule masks column &quot;%2&quot; of &quot;%1&quot;, and another delivers the other rows with its real values.</source>
+        <translation>一条规则遮蔽了“%1”的列“%2”，另一条规则却把其余各行连同真实值一起送达。</translation>
+    </message>
+    <message>
+        <source>Unless that is meant, have the other rule mask it too, or not match the table.</source>
+        <translation>若非有意，请让另一条规则也遮蔽该列，或不匹配该表。</translation>
+    </message>
+    <message>
+        <source>Other users may use the key file %1.</source>
+        <translation>其他用户可以使用密钥文件 %1。</translation>
+    </message>
+    <message>
+        <source>%1 is in a long transaction, or is written without a pause in which to read it.</source>
+        <translation>%1 正处于长事务中，或写入不断，没有可供读取的间隙。</translation>
+    </message>
+    <message>
+        <source>Capture keeps trying, and its targets stay as they are until then.</source>
+        <translation>捕获会继续尝试，在此之前其目标保持不变。</translation>
+    </message>
+    <message>
+        <source>%1 is half written, since its application ended in a transaction.</source>
+        <translation>%1 只写了一半，因为其应用程序在事务中途退出了。</translation>
+    </message>
+    <message>
+        <source>Open it with the application or with sqlite3, which rolls that back. Capture then goes on.</source>
+        <translation>请用该应用程序或 sqlite3 打开它以回滚该事务，捕获随后继续。</translation>
+    </message>
+    <message>
+        <source>%1 is locked exclusively, and no journal on disk shows whether it is half written.</source>
+        <translation>%1 被独占锁定，且磁盘上没有日志可以表明它是否只写了一半。</translation>
+    </message>
+    <message>
+        <source>Capture goes on when the application unlocks it, or commits with another journal mode than MEMORY or OFF.</source>
+        <translation>应用程序解锁，或以 MEMORY 和 OFF 以外的日志模式提交后，捕获即继续。</translation>
+    </message>
+    <message>
+        <source>%1 has been cut short.</source>
+        <translation>%1 被截短了。</translation>
+    </message>
+    <message>
+        <source>Let the copy that is writing it end, or put the whole file back. Capture then goes on.</source>
+        <translation>请等正在写入它的复制操作结束，或放回完整的文件，捕获随后继续。</translation>
+    </message>
+    <message>
+        <source>The write-ahead log of %1 has a commit with wrong checksums, which SQLite can leave after rolling back to a savepoint.</source>
+        <translation>%1 的预写日志中有一次提交的校验和不对；SQLite 回滚到保存点后可能留下这种提交。</translation>
+    </message>
+    <message>
+        <source>Capture goes on when the application begins its log anew, or closes.</source>
+        <translation>应用程序重新开始其日志或关闭后，捕获即继续。</translation>
+    </message>
+    <message>
+        <source>%1 is on a network file system, where capture would not see what other machines write.</source>
+        <translation>%1 位于网络文件系统上，捕获看不到其他机器的写入。</translation>
+    </message>
+    <message>
+        <source>Move it to a local disk of the machine that runs its application, and capture it there.</source>
+        <translation>请把它移到运行其应用程序的机器的本地磁盘上，并在那里捕获。</translation>
+    </message>
+    <message>
+        <source>Commits of %1 may arrive merged and without their tags, which rules test. The capture then stops and asks.</source>
+        <translation>%1 的多次提交可能合并到达并丢失标签，而有规则要检查标签。这时捕获会停下来询问。</translation>
+    </message>
+    <message>
+        <source>To get each commit, set switch_to_wal = true on the capture, and not lock_free = true.</source>
+        <translation>若要逐次获得提交，请在捕获上设置 switch_to_wal = true，且不要设置 lock_free = true。</translation>
     </message>
 </context>
 <context>
@@ -4008,10 +4084,6 @@
     <message>
         <source>May switch the file to WAL mode</source>
         <translation>允许将文件切换到 WAL 模式</translation>
-    </message>
-    <message>
-        <source>Capture reads the write-ahead log. The mode stays with the file.</source>
-        <translation>捕获读取预写日志。该模式会保存在文件中。</translation>
     </message>
     <message>
         <source>Apply</source>
@@ -4868,14 +4940,6 @@
     <message>
         <source>Testing…</source>
         <translation>正在测试…</translation>
-    </message>
-    <message>
-        <source>It opens, in WAL mode. Tables: %1.</source>
-        <translation>可以打开，处于 WAL 模式。表：%1 个。</translation>
-    </message>
-    <message>
-        <source>It opens, but not in WAL mode. Tables: %1.</source>
-        <translation>可以打开，但不是 WAL 模式。表：%1 个。</translation>
     </message>
     <message>
         <source>The file will be created at the first start.</source>
@@ -6231,10 +6295,6 @@
         <translation>无法校验</translation>
     </message>
     <message>
-        <source>Needs you</source>
-        <translation>需要处理</translation>
-    </message>
-    <message>
         <source>Rewrite</source>
         <translation>重写</translation>
     </message>
@@ -6504,6 +6564,30 @@
         <source>--background needs a topology file.</source>
         <translation>--background 需要一个拓扑文件。</translation>
     </message>
+    <message>
+        <source>It opens. Tables: %1.</source>
+        <translation>可以打开。表：%1。</translation>
+    </message>
+    <message>
+        <source>%1 (%2)</source>
+        <translation>%1 (%2)</translation>
+    </message>
+    <message>
+        <source>Never lock the file</source>
+        <translation>从不锁定文件</translation>
+    </message>
+    <message>
+        <source>Nothing has arrived yet</source>
+        <translation>尚无数据到达</translation>
+    </message>
+    <message>
+        <source>Each commit then arrives by itself. The mode stays with the file.</source>
+        <translation>这样每次提交都单独到达。该模式会随文件保留。</translation>
+    </message>
+    <message>
+        <source>For an application that takes the file for itself and does not wait. Commits may merge.</source>
+        <translation>适用于独占文件且不等待的应用程序。多次提交可能合并。</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Actions</name>
@@ -6750,6 +6834,10 @@
     <message>
         <source>&amp;Manual</source>
         <translation>手册(&amp;M)</translation>
+    </message>
+    <message>
+        <source>SQLite extensions…</source>
+        <translation>SQLite 扩展…</translation>
     </message>
 </context>
 <context>
@@ -7642,6 +7730,49 @@
     <message>
         <source>Changes of state and remarks appear here while replication runs.</source>
         <translation>复制运行期间，状态变化和提示会显示在这里。</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::ExtensionList</name>
+    <message>
+        <source>SQLite extensions</source>
+        <translation>SQLite 扩展</translation>
+    </message>
+    <message>
+        <source>File</source>
+        <translation>文件</translation>
+    </message>
+    <message>
+        <source>None is loaded.</source>
+        <translation>尚未加载任何扩展。</translation>
+    </message>
+    <message>
+        <source>Add…</source>
+        <translation>添加…</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>移除</translation>
+    </message>
+    <message>
+        <source>It stays loaded until the window is closed.</source>
+        <translation>窗口关闭之前它仍保持加载。</translation>
+    </message>
+    <message>
+        <source>An extension gives SQLite targets and rules your application&apos;s own functions, collations and virtual tables. It is a program that runs with your rights, so add only what you trust.</source>
+        <translation>扩展为 SQLite 目标和规则提供应用程序自己的函数、排序规则和虚拟表。它是以您的权限运行的程序，请只添加您信任的扩展。</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>It is loaded. Stop and start replication to use it.</source>
+        <translation>已加载。请停止并重新启动复制以使用它。</translation>
+    </message>
+    <message>
+        <source>It is loaded.</source>
+        <translation>已加载。</translation>
     </message>
 </context>
 <context>

@@ -3,6 +3,7 @@
 #include "app/cli/output/GroupView.h"
 #include "app/cli/output/Output.h"
 #include "engine/base/Error.h"
+#include "engine/base/notices/Extensions.h"
 #include "engine/features/check/Check.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Spelling.h"
@@ -29,9 +30,12 @@ std::optional<Topology> loadChecked(const std::string& file, const std::string& 
     return reported(file, expanded(read.topology), checkFile(read, site));
 }
 
-std::optional<Topology> loadRunnable(const std::string& file, const std::string& site) {
+std::optional<Topology> loadRunnable(const std::string& file, const std::string& site, bool runsElsewhere) {
     const TopologyFile read = readTopology(file);
     Problems problems = checkFile(read, site);
+    std::erase_if(problems, [&](const Problem& problem) {
+        return runsElsewhere && notices::functionUnknown.matches(problem.notice);
+    });
     for (Problem& problem : problems) {
         problem.severity = preventsStart(problem) ? Severity::Error : Severity::Warning;
     }
@@ -41,7 +45,9 @@ std::optional<Topology> loadRunnable(const std::string& file, const std::string&
 std::optional<Topology> loadStructure(const std::string& file) {
     const TopologyFile read = readTopology(file);
     Problems problems = hasErrors(read.problems) ? read.problems : checkStructure(read.topology);
-    std::erase_if(problems, [](const Problem& problem) { return problem.severity != Severity::Error; });
+    std::erase_if(problems, [](const Problem& problem) {
+        return problem.severity != Severity::Error || notices::functionUnknown.matches(problem.notice);
+    });
     read.locate(problems);
     return reported(file, expanded(read.topology), problems);
 }

@@ -10,7 +10,8 @@ namespace redoweave::cli {
 std::optional<Topology> loadChecked(const std::string& file, const std::string& site = {});
 /// As loadChecked(), but only a problem that preventsStart() is an error. Returns the topology as written, as an engine
 /// needs it.
-std::optional<Topology> loadRunnable(const std::string& file, const std::string& site = {});
+/// An engine that `runsElsewhere` has its own extensions, and so judges the functions itself.
+std::optional<Topology> loadRunnable(const std::string& file, const std::string& site = {}, bool runsElsewhere = false);
 
 /// As loadChecked(), but opens no database, since those may be out of reach, and prints no warning.
 std::optional<Topology> loadStructure(const std::string& file);

@@ -53,6 +53,14 @@ inline Option element(const char* kind, std::string& name) {
 inline Option site(std::string& name) {
     return {"--site", &name, "Open only this site's databases", "NAME"};
 }
+/// main() loads them before the subcommand runs.
+inline std::vector<std::string>& extensionFiles() {
+    static std::vector<std::string> files;
+    return files;
+}
+inline Option extensions() {
+    return {"--extension", &extensionFiles(), "Load a SQLite extension for targets and rules", "PATH"};
+}
 inline Option discard(bool& flag) {
     return {"--discard", &flag, "Lose the messages that would be left with no way on"};
 }

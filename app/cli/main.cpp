@@ -1,5 +1,7 @@
 #include "app/cli/Usage.h"
 
+#include "engine/base/Extensions.h"
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -50,6 +52,8 @@ void addOption(CLI::App& parser, const Option& option, bool literalBrackets) {
     }
     if (!option.needs.empty()) {
         added->needs(parser.get_option(option.needs));
+        // Such an option narrows another, so an empty value must not pass for its absence.
+        added->check([](const std::string& value) { return value.empty() ? "It needs a value." : ""; });
     }
     for (const std::string& other : option.excludes) {
         added->excludes(parser.get_option(other));
@@ -99,6 +103,7 @@ Exit execute(int argc, char** argv) {
         std::cerr << app.help();
         return Exit::WrongInput;
     }
+    std::ranges::for_each(option::extensionFiles(), sql::addExtension);
     return chosen->run();
 }
 

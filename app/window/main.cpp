@@ -3,6 +3,7 @@
 #include "engine/platform/TemporaryFolder.h"
 #include "ui/session/BackgroundEngine.h"
 #include "ui/theme/Wording.h"
+#include "ui/window/ExtensionList.h"
 #include "ui/window/MainWindow.h"
 
 #include <QApplication>
@@ -115,6 +116,7 @@ int main(int argc, char** argv) {
     }
     QSocketNotifier ending(endSignals.get(), QSocketNotifier::Read);
     QObject::connect(&ending, &QSocketNotifier::activated, [] { QCoreApplication::exit(0); });
+    const std::vector<Notice> unloaded = ui::loadChosenExtensions();
     if (parser.isSet("background")) {
         return files.isEmpty() ? refuse(Text::tr("--background needs a topology file."))
                                : runInBackground(files.constFirst(), parser.isSet("accept-deploy"));
@@ -131,6 +133,9 @@ int main(int argc, char** argv) {
         window->files().runDemo();
     } else if (!files.isEmpty()) {
         window->open(files.constFirst(), parser.isSet("start"));
+    }
+    if (!unloaded.empty()) {
+        (new ui::ExtensionList(workspace, window.get()))->show();
     }
     window->files().offerLostDraft();
     return QApplication::exec();

@@ -202,6 +202,10 @@ std::optional<Conflict> ChangeExecutor::executeRow(TargetSession& target, const 
         return std::nullopt;
     }
     const bool differs = mode == WriteMode::Lenient && refills::differs(progress, originTableOf(lcr));
+    if (differs && row.operation != Operation::Truncate &&
+        refills::hasOtherKeys(progress, originTableOf(lcr), *row.table)) {
+        return std::nullopt;
+    }
     std::optional<Conflict> conflict = differs ? target.execute(byKeyAlone(row), mode) : target.execute(lcr, mode);
     if (m_origin.cyclic && misfits(conflict)) {
         conflict = executeUpcast(target, row, mode, *conflict);

@@ -95,6 +95,16 @@ bool differs(const Progress& progress, const std::string& originTable) {
            });
 }
 
+bool hasOtherKeys(const Progress& progress, const std::string& originTable, const TableShape& table) {
+    return std::ranges::any_of(progress.outdated, [&](const OutdatedTable& edit) {
+        return !edit.whole && edit.originTable == originTable && sql::sameName(edit.table, table.name()) &&
+               std::ranges::any_of(table.key(), [&](std::size_t column) {
+                   return sql::isAmong(table.columns()[column], edit.masked) ||
+                          sql::isAmong(table.columns()[column], edit.revealed);
+               });
+    });
+}
+
 bool defer(const Lcr& lcr, Progress& progress) {
     const auto* change = std::get_if<SchemaChange>(&lcr);
     if (change == nullptr) {

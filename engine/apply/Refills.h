@@ -15,6 +15,8 @@ bool isDue(const Progress& progress, Instantiate instantiate);
 
 /// Whether the table's rows at the target may differ from the old values of its changes, until it is refilled.
 bool differs(const Progress& progress, const std::string& originTable);
+/// Whether an edit has changed the values of the table's key, so that a change could meet another row than its own.
+bool hasOtherKeys(const Progress& progress, const std::string& originTable, const TableShape& table);
 
 /// Defers or passes over an LCR that has to wait for a copy. Returns false for one that is to be executed now.
 bool defer(const Lcr& lcr, Progress& progress);

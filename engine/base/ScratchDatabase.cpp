@@ -1,5 +1,6 @@
 #include "engine/base/ScratchDatabase.h"
 
+#include "engine/base/Extensions.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Storage.h"
 
@@ -16,6 +17,7 @@ void addCollation(void* /*context*/, sqlite3* database, int /*encoding*/, const 
 } // namespace
 
 ScratchDatabase::ScratchDatabase() {
+    loadExtensions(m_database);
     sqlite3_collation_needed(m_database.handle(), nullptr, addCollation);
 }
 

@@ -1,6 +1,7 @@
 #include "engine/base/Sqlite.h"
 
 #include "engine/base/Lists.h"
+#include "engine/base/UnlockedVfs.h"
 #include "engine/base/WalResetGuard.h"
 #include "engine/base/notices/Storage.h"
 
@@ -272,6 +273,13 @@ Database::Database(const std::filesystem::path& file, Open mode) : m_handle(null
         uri += has("-wal") || (mode == Open::Peek && has("-journal")) ? "" : "?immutable=1";
     }
     open(uri, flags | SQLITE_OPEN_URI, file.string());
+    if (mode == Open::Scan && !uri.ends_with("?immutable=1") &&
+        (!std::filesystem::exists(real.string() + "-shm", ignored) || isLockedByOthers())) {
+        // In exclusive mode a connection needs no -shm file, and finds the log's commits by itself.
+        open(uri + "?vfs=" + unlockedVfs(), flags | SQLITE_OPEN_URI, file.string());
+        sqlite3_db_config(handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+        execute("PRAGMA locking_mode = EXCLUSIVE");
+    }
     setBusyTimeout(std::chrono::seconds(5));
 }
 
@@ -287,6 +295,10 @@ void Database::open(const std::string& name, int flags, const std::string& shown
         throw Error(failure(code, shown, reason != 0 ? std::generic_category().message(reason) : sqlite3_errstr(code)));
     }
     sqlite3_extended_result_codes(handle, 1);
+}
+
+bool Database::isLockedByOthers() {
+    return (sqlite3_exec(handle(), "PRAGMA schema_version", nullptr, nullptr, nullptr) & 0xff) == SQLITE_BUSY;
 }
 
 void Database::execute(const std::string& script) {

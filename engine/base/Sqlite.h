@@ -100,8 +100,8 @@ enum class Open {
     /// Read-only, and creates no -wal or -shm file. Only for brief reads: a database that has no -wal or journal file
     /// is opened as immutable, without any lock.
     Peek,
-    /// As Peek, for long reads: only a database with a -wal file is locked, which holds up no writer. Another may
-    /// change under the reader, who then gets rows of several states, or an error.
+    /// As Peek, for an application's database: only one that shares its -wal file is locked, which holds up no writer.
+    /// Another may change under the reader, who then gets rows of several states, or an error.
     Scan,
 };
 
@@ -131,6 +131,7 @@ public:
 
 private:
     void open(const std::string& name, int flags, const std::string& shown);
+    bool isLockedByOthers();
 
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> m_handle;
     std::map<std::string, Statement> m_cache;

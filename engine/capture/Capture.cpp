@@ -86,12 +86,20 @@ void Capture::showFindings() {
     m_alerts = m_source->tracker().alerts();
 }
 
+void Capture::showStall(const Notice& notice) {
+    noteStall(notice);
+    if (notice.nature() == Nature::Lasting) {
+        setCondition(State::Waiting, notice);
+    }
+}
+
 void Capture::open() {
     m_hold = readHold();
     try {
-        m_source = openSource({m_plan.folder, m_lane.restart(), clock(), wake(), [this] { checkInterrupt(); },
-                               m_plan.appliedChanges, [this] { return !m_lane.hasLooked(m_lookTicket); },
-                               m_hold >= Hold::Resume, [this](const Notice& notice) { noteStall(notice); }});
+        m_source =
+            openSource({m_plan.folder, m_lane.restart(), clock(), wake(), [this] { checkInterrupt(); },
+                        m_plan.appliedChanges, [this] { return !m_lane.hasLooked(m_lookTicket); },
+                        m_hold >= Hold::Resume, std::bind_front(&Capture::showStall, this), !m_plan.tagRules.empty()});
     } catch (const Error& error) {
         if (!notices::isLogLost(error.notice())) {
             throw;
@@ -197,7 +205,7 @@ Duration Capture::mine() {
     } else if (mined.advanced) {
         commit(writer.scn() - before, {});
     }
-    if (mined.catchUp && writer.scn() > before) {
+    if (mined.catchUp && !mined.routine && writer.scn() > before) {
         remark(catchUpEvent(m_gap.value_or(CaptureGap()), mined, sink));
     }
     if (mined.catchUp || !mined.cause) {
@@ -361,7 +369,8 @@ void Capture::serveRead(const ReadRequest& request) {
             }
             if (!m_source && !own) {
                 own = openSource({m_plan.folder, m_lane.restart(), clock(), wake(), request.checkInterrupt,
-                                  m_plan.appliedChanges, [] { return true; }});
+                                  m_plan.appliedChanges, [] { return true; }, false,
+                                  [](const Notice& notice) { throw Error(notice); }});
             }
             return own ? *own : *m_source;
         };

@@ -66,6 +66,7 @@ private:
     void noteGap(GapCause cause, const std::string& failure = {});
     auto releasingOnFailure(const auto& work);
     std::unique_ptr<TrackedSource> openSource(SourceContext context);
+    void showStall(const Notice& notice);
     void open();
     void showFindings();
     Duration hold();

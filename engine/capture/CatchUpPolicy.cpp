@@ -70,7 +70,7 @@ std::optional<Notice> reasonToHold(OnGap onGap, const std::vector<Rule>& tagRule
     if (mined.tagsLost && std::ranges::any_of(tagRules, [&](const Rule& rule) { return couldMatch(rule, changes); })) {
         return withCounts(notices::gapTagged, mined, changes);
     }
-    if (onGap == OnGap::Hold && changes.count(Operation::Delete) + mined.droppedRows > 0) {
+    if (onGap == OnGap::Hold && !mined.routine && changes.count(Operation::Delete) + mined.droppedRows > 0) {
         return withCounts(notices::gapHeld, mined, changes, listOf(losing));
     }
     return std::nullopt;

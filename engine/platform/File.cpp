@@ -44,6 +44,12 @@ File::File(std::filesystem::path path, Mode mode)
 File::File(std::filesystem::path path, Descriptor descriptor)
     : m_path(std::move(path)), m_descriptor(std::move(descriptor)) {}
 
+std::optional<File> File::ifThere(std::filesystem::path path) {
+    Descriptor descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    throwFileErrorIf(!descriptor && errno != ENOENT, path);
+    return descriptor ? std::optional<File>(std::in_place, std::move(path), std::move(descriptor)) : std::nullopt;
+}
+
 File File::temporary(const std::filesystem::path& folder) {
     std::string name = (folder / "spool.XXXXXX").string();
     Descriptor descriptor(::mkostemp(name.data(), O_CLOEXEC));

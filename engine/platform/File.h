@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -40,6 +41,8 @@ public:
     File(std::filesystem::path path, Mode mode);
     /// Adopts an open descriptor. `path` is used only to name the file in errors.
     File(std::filesystem::path path, Descriptor descriptor);
+    /// Opens a file for reading. Nothing where there is none.
+    static std::optional<File> ifThere(std::filesystem::path path);
     /// An unlinked file in `folder`, whose space is freed when it is closed.
     static File temporary(const std::filesystem::path& folder);
 

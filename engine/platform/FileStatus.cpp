@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -48,6 +49,14 @@ std::uint64_t diskAddressOf(const File& file) {
     }
     std::memcpy(&extent, &map[sizeof request], sizeof extent);
     return (extent.fe_flags & FIEMAP_EXTENT_UNKNOWN) != 0 ? 0 : extent.fe_physical;
+}
+
+bool isOnNetwork(const File& file) {
+    constexpr std::array<std::uint32_t, 8> kinds{NFS_SUPER_MAGIC,  SMB_SUPER_MAGIC, CIFS_SUPER_MAGIC, SMB2_SUPER_MAGIC,
+                                                 CEPH_SUPER_MAGIC, AFS_SUPER_MAGIC, AFS_FS_MAGIC,     V9FS_MAGIC};
+    struct statfs system {};
+    return ::fstatfs(file.descriptor(), &system) == 0 &&
+           std::ranges::count(kinds, static_cast<std::uint32_t>(system.f_type)) > 0;
 }
 
 FileStatus statusOf(const File& file) {

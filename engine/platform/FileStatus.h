@@ -29,4 +29,7 @@ std::optional<FileStatus> findStatus(const std::filesystem::path& path);
 /// SQLite writes to it. 0 on all file systems but ext4, since they may move a block at any write.
 std::uint64_t diskAddressOf(const File& file);
 
+/// Whether other machines may write to the file, as on NFS or SMB.
+bool isOnNetwork(const File& file);
+
 } // namespace redoweave

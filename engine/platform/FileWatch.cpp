@@ -11,7 +11,7 @@
 namespace redoweave {
 
 FileWatch::FileWatch(std::vector<std::filesystem::path> files, Events events, const CancelFlag& cancel)
-    : m_files(std::move(files)), m_mask(IN_CLOSE_WRITE | (events == Events::Closes ? 0 : IN_MODIFY)),
+    : m_files(std::move(files)), m_mask(IN_CLOSE_WRITE | (events == Events::Closes ? 0 : IN_MODIFY | IN_OPEN)),
       m_changes(::inotify_init1(IN_CLOEXEC | IN_NONBLOCK)), m_cancel(cancel) {
     watch();
 }

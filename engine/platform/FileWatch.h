@@ -6,8 +6,8 @@
 
 namespace redoweave {
 
-/// Lets a thread sleep until one of some files is written to, or closed by a writer (inotify). Where the system has no
-/// watch to spare, it polls every 10 ms. Used by one thread. `cancel` ends its waits, and must outlive it.
+/// Lets a thread sleep until one of some files is opened, written to, or closed by a writer (inotify). Where the system
+/// has no watch to spare, it polls every 10 ms. Used by one thread. `cancel` ends its waits, and must outlive it.
 class FileWatch {
 public:
     enum class Events { WritesAndCloses, Closes };

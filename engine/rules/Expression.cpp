@@ -1,7 +1,9 @@
 #include "engine/rules/Expression.h"
 
 #include "engine/base/Error.h"
+#include "engine/base/Extensions.h"
 #include "engine/base/SqlText.h"
+#include "engine/base/notices/Extensions.h"
 #include "engine/base/notices/Rules.h"
 #include "engine/model/ValueText.h"
 #include "engine/platform/Process.h"
@@ -65,6 +67,9 @@ bool staysInParentheses(std::string_view text) {
 } // namespace
 
 Evaluator::Evaluator() {
+    sql::loadExtensions(m_database);
+    m_varying = concatenated(sql::varyingFunctionsOf(m_database),
+                             {"random", "randomblob", "current_date", "current_time", "current_timestamp"});
     sqlite3* handle = m_database.handle();
     std::array<const char*, 3> modulesKept{"json_each", "json_tree", nullptr};
     sqlite3_drop_modules(handle, modulesKept.data());
@@ -125,8 +130,7 @@ int Evaluator::authorise(int action, const char* first, const char* second) {
         return SQLITE_OK;
     }
     if (action == SQLITE_FUNCTION) {
-        m_callsChance = m_callsChance || sql::isAmong(second, {"random", "randomblob", "current_date", "current_time",
-                                                               "current_timestamp"});
+        m_callsChance = m_callsChance || sql::isAmong(second, m_varying);
         m_callsCalendar = m_callsCalendar || isCalendarFunction(second);
         return sql::isAmong(second, {"load_extension", "fts3_tokenizer"}) ? SQLITE_DENY : SQLITE_OK;
     }
@@ -157,6 +161,9 @@ Expression::Expression(Evaluator& evaluator, std::string text, Scope scope, std:
         m_evaluator.m_guarding = false;
         constexpr std::string_view lead = "no such column: ";
         const std::string& cause = error.notice().arguments.back();
+        if (cause.starts_with("no such function")) {
+            throw Error(notices::functionUnknown(m_text, cause));
+        }
         throw Error(cause.starts_with(lead) ? notices::expressionLacksColumn(m_text, cause.substr(lead.size()), m_table)
                                             : notices::expressionWrong(m_text, cause));
     }

@@ -38,6 +38,7 @@ private:
     std::map<std::string, std::shared_ptr<const HashKey>> m_keys;
     std::optional<Notice> m_keyFailure;
     sql::Database m_database;
+    std::vector<std::string> m_varying; ///< The functions that may give another result at each call.
     std::uint64_t m_lastTable = 0;
     bool m_guarding = false; ///< A user's text is being compiled.
     bool m_callsChance = false;

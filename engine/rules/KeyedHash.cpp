@@ -64,7 +64,8 @@ std::filesystem::path HashKey::fileOf(const std::string& id) {
 
 HashKey::HashKey(const std::string& id) {
     if (id.size() != 2 * idBytes || id.find_first_not_of("0123456789abcdef") != std::string::npos) {
-        throw Error(notices::hashKeyUnnamed(id));
+        throw Error(
+            notices::hashKeyUnnamed(id.size() > 2 * idBytes ? id.substr(0, 4) + "…" : id)); // It may be the secret.
     }
     const std::filesystem::path file = fileOf(id);
     std::error_code missing;
@@ -72,7 +73,8 @@ HashKey::HashKey(const std::string& id) {
     if (missing) {
         throw Error(notices::hashKeyMissing(file));
     }
-    if ((permissions & std::filesystem::perms::others_all) != std::filesystem::perms::none) {
+    using std::filesystem::perms;
+    if ((permissions & (perms::group_all | perms::others_all)) != perms::none) {
         throw Error(notices::hashKeyOpen(file));
     }
     m_secret = readFile(file).substr(0, 2 * secretBytes);

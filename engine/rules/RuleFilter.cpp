@@ -9,6 +9,7 @@
 #include "engine/rules/ForeignKeys.h"
 #include "engine/rules/Retiring.h"
 #include "engine/rules/SchemaTransform.h"
+#include "engine/rules/TransformPlan.h"
 #include "engine/rules/Withholding.h"
 
 #include <algorithm>
@@ -103,7 +104,29 @@ void RuleFilter::begin(const TransactionHeader& header) {
 }
 
 RowRules& RuleFilter::rowRulesOf(const TableShape& table) {
-    return m_tables.try_emplace(table.id(), evaluator(), m_rules, m_origin, table, m_marks).first->second;
+    const auto [rules, isNew] = m_tables.try_emplace(table.id(), evaluator(), m_rules, m_origin, table, m_marks);
+    if (isNew) {
+        noteKey(table);
+    }
+    return rules->second;
+}
+
+void RuleFilter::noteKey(const TableShape& table) {
+    const std::vector<Operand> columns = operandsOf(table);
+    m_keys[table.name()] = mapEach(table.key(), [&](std::size_t column) { return columns[column]; });
+}
+
+/// In doubt, any step that sets or drops a column may be for the key.
+bool RuleFilter::hidesKey(const TableName& table, const std::vector<TransformStep>& steps) const {
+    const auto key = m_keys.find(table.name);
+    if (key == m_keys.end()) {
+        return std::ranges::any_of(steps, [](const TransformStep& step) {
+            using Kind = TransformStep::Kind;
+            return step.kind == Kind::SetColumn || step.kind == Kind::DropColumn || step.kind == Kind::KeepColumns;
+        });
+    }
+    return std::ranges::any_of(key->second,
+                               [&](const Operand& column) { return !exposedNameOf(table, column, steps); });
 }
 
 void RuleFilter::add(const RowChange& change) {
@@ -289,6 +312,9 @@ void RuleFilter::add(const SchemaChange& change) {
         retired->add(change);
         return;
     }
+    if (change.after && change.after->type == ObjectType::Table) {
+        noteKey(shapeOf(*change.after));
+    }
     // A row's shape names no collation of the application's, so the definition is what shows one.
     if (change.after && hasApplicationCollation(*change.after)) {
         for (const RuleOperation operation : rowOperations) {
@@ -374,7 +400,8 @@ void RuleFilter::add(const CounterChange& change) {
          decidersOf(m_rules, m_origin, table, header ? RuleOperation::Ddl : RuleOperation::Insert, tag).admitting) {
         const std::string name = header ? change.table : table.after(rule->transform).name;
         const bool shared = std::ranges::any_of(rule->transform, &TransformStep::leadsKeys);
-        if (!shared && !contains(names, name)) {
+        // An AUTOINCREMENT counter is the last key.
+        if (!shared && (header || !hidesKey(table, rule->transform)) && !contains(names, name)) {
             names.push_back(name);
             m_next->add(CounterChange{change.type, name, change.before, change.after, change.formerNames});
         }

@@ -45,6 +45,8 @@ private:
                                      const std::optional<std::string>& tag) const;
     bool keepsDeletedRows(const SchemaObject& table);
     bool picksRows(const SchemaObject& table);
+    void noteKey(const TableShape& table);
+    [[nodiscard]] bool hidesKey(const TableName& table, const std::vector<TransformStep>& steps) const;
     void restamp(const SchemaChange& change);
     std::vector<SchemaObject> outcomesOf(const SchemaObject& object);
     void alter(const SchemaChange& change);
@@ -61,7 +63,8 @@ private:
     std::optional<Evaluator> m_evaluator;
     std::unordered_map<std::uint64_t, RowRules> m_tables; ///< By shape.
     std::map<std::pair<std::uint64_t, std::string>, bool>
-        m_virtualTables; ///< By shape and tag, whether their data passes.
+        m_virtualTables;                                ///< By shape and tag, whether their data passes.
+    std::map<std::string, std::vector<Operand>> m_keys; ///< By table, the key that it was last seen with.
     std::optional<MessageRules> m_messages;
 };
 

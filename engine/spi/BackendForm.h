@@ -44,6 +44,7 @@ struct BackendForm {
         bool CaptureSpec::*member;
         const char* label;
         const char* help;
+        bool isConsent = true; ///< It allows capture to alter its source.
     };
 
     const char* icon = "";    ///< An SVG file in the back end's folder, without ".svg". Empty for the role's icon.

@@ -27,6 +27,9 @@ public:
         /// The cause, if known, of the gap that this catch-up crosses, or else of one after what was mined.
         std::optional<GapCause> cause;
         bool tagsLost = false; ///< The catch-up may hold a transaction that had a tag.
+        /// It is no gap's, but merges commits of a source that was being followed. Only its tags are a reason to hold
+        /// it.
+        bool routine = false;
         /// The last commits begin a table rebuild, and wait briefly for the rest. Never set in an awaited look.
         bool holdsBack = false;
     };
@@ -101,8 +104,9 @@ struct SourceContext {
     /// Whether someone waits for the present look, which must then hold back no commit. May be null.
     std::function<bool()> lookIsAwaited;
     bool mayPassGap = false; ///< If the log since the checkpoint is lost, go on from the present and report the gap.
-    /// Called again and again while a server leaves one statement unanswered for seconds. May be null.
+    /// Called again and again while the source has been kept waiting for seconds. May be null.
     std::function<void(const Notice&)> noteStall;
+    bool tagsAreTested = false; ///< By a rule downstream, so that commits must not merge.
 };
 
 using SourceFactory = std::function<std::unique_ptr<Source>(const SourceContext&)>;

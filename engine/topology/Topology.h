@@ -99,6 +99,7 @@ struct CaptureSpec {
     RuleSets rules;
     bool setReplicaIdentity = false;
     std::string storedAs;
+    bool lockFree = false;
 
     [[nodiscard]] const std::string& queueName() const { return queue.empty() ? node : queue; }
     bool operator==(const CaptureSpec&) const = default;

@@ -9,3 +9,7 @@ add_library(faulty_disk MODULE ../faults/FaultyDisk.cpp)
 set_target_properties(faulty_disk PROPERTIES AUTOMOC OFF COMPILE_OPTIONS "" LINK_OPTIONS ""
                                              LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 add_dependencies(app_tests faulty_disk)
+
+add_library(sample_extension MODULE ../faults/SampleExtension.cpp)
+set_target_properties(sample_extension PROPERTIES AUTOMOC OFF LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+add_dependencies(app_tests sample_extension)

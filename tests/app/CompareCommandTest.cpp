@@ -26,10 +26,11 @@ private slots:
             outcome.out.simplified().startsWith(
                 "different in t (id = 2) COLUMN EXPECTED AT THE TARGET id 2 2 * v 2 'x\\x1b' missing in t (id = 3)"),
             qPrintable(outcome.out));
+        QCOMPARE(rig.cli("compare", {"put", "--repair", "--only", ""}).status, 2);
         outcome = rig.cli("compare", {"put", "--repair", "--json"});
         QCOMPARE(outcome.status, 0);
-        QCOMPARE(outcome.out.section('\n', 1).remove('"'),
-                 "{table:t,key:{id:3},kind:missing,expected:{id:3,v:3},found:null,columns:[],repaired:true}\n");
+        QCOMPARE(outcome.out.section('\n', 1).remove('"'), "{table:t,key:{id:3},kind:missing,expected:{id:3,v:3},found:"
+                                                           "null,columns:[],repaired:true,id:6a8e49805f1cf0b2}\n");
         QCOMPARE(contents(rig / "b.db"), contents(rig / "a.db"));
 
         runSql(rig / "b.db", "ALTER TABLE t RENAME v TO w");

@@ -64,7 +64,7 @@ void FortyShopsTest::runsTheManualsFileInOneProcess() {
     SOON(centre("SELECT count(*) FROM sales"), "41");
     const auto status = [&] { return all.cli("here", "status").out.replace(QRegularExpression(" +"), " "); };
     QTRY_VERIFY_WITH_TIMEOUT(status().contains("up (40) running 2 "), patience);
-    QVERIFY2(status().contains("up@s07 running") && status().count('\n') < 30, qPrintable(status()));
+    QVERIFY2(status().contains("up@s07 running") && status().count('\n') < 35, qPrintable(status()));
     QVERIFY(all.cli("here", "status", {"--members"}).out.contains("up@s08"));
     const Outcome log = all.cli("here", "log", {"till"});
     QVERIFY2(log.status == 2 && log.err.contains("such as till@s01"), qPrintable(log.err));

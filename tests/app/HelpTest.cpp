@@ -40,7 +40,8 @@ void HelpTest::everyCommandHasAnExampleThatItAccepts() {
     for (const QString& command : commands) {
         QStringList words = QProcess::splitCommand(exampleOf(command).section(" <", 0, 0));
         QVERIFY2(!words.isEmpty(), qPrintable(command + " has no example"));
-        if (command != "demo") { // The others get past their arguments, and stop at the file that is not there.
+        // These two take no file. The others get past their arguments, and stop at the file that is not there.
+        if (command != "demo" && command != "key") {
             const QString said =
                 Cli(words.replaceInStrings("shop.toml", command == "move" ? missing + "/x" : missing)).finish().err;
             QVERIFY2(said.contains(missing) && !said.contains("--help"), qPrintable(command + ": " + said));

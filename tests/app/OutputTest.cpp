@@ -77,7 +77,7 @@ private slots:
             R"({"source":"id","source_type":"INTEGER","step":null,"target":"id","target_type":"INTEGER"},)"
             R"({"source":"v","source_type":null,"step":null,"target":"v","target_type":"BLOB"}],)"
             R"("sample":[{"id":1,"v":1},{"id":2,"v":2},{"id":3,"v":3}],)"
-            R"("ddl":"CREATE TABLE t(id INTEGER PRIMARY KEY, v);","left_out":[]}],"left_out":[]})");
+            R"("ddl":"CREATE TABLE t(id INTEGER PRIMARY KEY, v);","left_out":[]}],"left_out":[],"rehearsals":[]})");
         QCOMPARE(rig.files(), files);
     }
 

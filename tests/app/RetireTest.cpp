@@ -81,7 +81,7 @@ private slots:
         QCOMPARE(rig.cli("retire", {"mine"}).status, 2);
         QCOMPARE(rig.cli("retire", {"a"}).status, 0);
         QCOMPARE(contents(rig / "b.db"), contents(rig / "a.db"));
-        QCOMPARE(readFile(rig / "t.toml"), "format = 1\nnode.hub = {}\nnode.b.sqlite = \"b.db\"\n"
+        QCOMPARE(readFile(rig / "t.toml"), "node.hub = {}\nnode.b.sqlite = \"b.db\"\n"
                                            "propagation.hub_to_b = { from = \"hub\", to = \"b\" }\n"
                                            "apply.put.node = \"b\"\n# Stays.\nnode.spare = {}\n");
         QVERIFY(!exists(rig / "t.state/a"));

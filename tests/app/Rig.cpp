@@ -83,11 +83,11 @@ Rig::Rig(const std::string& subfolder) : m_folder(m_scratch / subfolder) {
 }
 
 void Rig::write(const std::string& more) const {
-    replaceFile(m_folder / "t.toml", R"(format = 1
-node.a.sqlite = "a.db"
+    replaceFile(m_folder / "t.toml", R"(node.a.sqlite = "a.db"
 node.hub = {}
 node.b.sqlite = "b.db"
 capture.mine.node = "a"
+capture.mine.switch_to_wal = true
 propagation.a_to_hub = { from = "a", to = "hub" }
 propagation.hub_to_b = { from = "hub", to = "b" }
 apply.put.node = "b"

@@ -75,19 +75,20 @@ private slots:
         desk.atShop("INSERT INTO item VALUES (3, 'cog')");
         const auto wire = [&] { return desk.canvas().mirror().badge(Watch::lastWire)->look(); };
         QTRY_COMPARE_WITH_TIMEOUT(wire().holdup.word, "Target: failed", patience);
-        QCOMPARE(wire().detail.word, "held up");
+        QCOMPARE(wire().headline, "1");
+        QVERIFY(wire().detail.word.startsWith("lag "));
         desk.atShop("INSERT INTO item(name) VALUES ('d'), ('e'), ('f'), ('g'), ('h')");
-        QTRY_COMPARE_WITH_TIMEOUT(wire().headline, "5", patience);
+        QTRY_COMPARE_WITH_TIMEOUT(wire().headline, "6", patience);
 
         desk.click(desk.switchOf("shop_to_relay"));
         QVERIFY(eventually([&] { return desk.workspace.conditionOf("shop_to_relay").state == State::Disabled; }));
         desk.atShop("DELETE FROM item WHERE id > 6");
-        QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, "target"), 7.0, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, "target"), 8.0, patience);
         QVERIFY(eventually([&] {
             return peak(desk, 1, "target") > 1 &&
                    desk.label("statusLine").startsWith("target_apply has failed, and is ");
         }));
-        QVERIFY(desk.canvas().mirror().node("target")->look().parts.startsWith("7 waiting · lag "));
+        QVERIFY(desk.canvas().mirror().node("target")->look().parts.startsWith("8 waiting · lag "));
         QCOMPARE(desk.cells("legend"), "target|7");
     }
 

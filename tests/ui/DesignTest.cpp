@@ -163,7 +163,7 @@ private slots:
 
     void theInspectorSetsEveryKey() {
         Desk desk;
-        desk.openChain("[queue.extra]\nnode = 'shop'\nmemory = '1MB'\n");
+        desk.openChain("switch_to_wal = false\n[queue.extra]\nnode = 'shop'\nmemory = '1MB'\n");
         desk.click(desk.pointOf("shop"));
         desk.type("shop.sqlite", "./shop.db");
         desk.type("shop.note", "the till");

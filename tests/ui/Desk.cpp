@@ -216,6 +216,7 @@ std::filesystem::path Desk::openChain(const std::string& captureKeys) {
              "[propagation.relay_to_target]\nfrom = 'relay'\nto = 'target'\n"
              "[apply.target_apply]\nnode = 'target'\n"
              "[capture.shop_capture]\nnode = 'shop'\n" +
+             std::string(captureKeys.find("switch_to_wal") == std::string::npos ? "switch_to_wal = true\n" : "") +
              captureKeys);
     return topology().file;
 }

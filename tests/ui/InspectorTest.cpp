@@ -384,7 +384,7 @@ private slots:
         desk.openChain();
         desk.show("shop", "name");
         desk.press("Test the connection");
-        QVERIFY(eventually([&] { return desk.visibleText().contains("not in WAL mode. Tables: 2."); }));
+        QVERIFY(eventually([&] { return desk.visibleText().contains("It opens. Tables: 2."); }));
         QVERIFY(desk.visibleText().contains("scrap"));
     }
 };

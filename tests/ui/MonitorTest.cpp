@@ -5,11 +5,13 @@
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Scene.h"
 #include "ui/theme/Dialogs.h"
+#include "ui/window/ExtensionList.h"
 
 #include <QAction>
 #include <QApplication>
 #include <QFileSystemModel>
 #include <QLineEdit>
+#include <QPushButton>
 
 #include <sys/inotify.h>
 #include <unistd.h>
@@ -75,15 +77,27 @@ private slots:
         QCOMPARE(desk.workspace.document().undoStack().count(), steps);
     }
 
-    void aSourceNotInWalModeIsFixedWithOneClick() {
+    void aSourceWithARollbackJournalNeedsNoQuestion() {
         Desk desk;
         runSql(desk.folder / "shop.db", "PRAGMA journal_mode=DELETE");
-        desk.openChain();
-        desk.trigger("start");
-        QVERIFY(eventually([&] { return desk.visibleText().contains("cannot run until"); }));
-        QCOMPARE(queryRows(desk.folder / "shop.db", "PRAGMA journal_mode"), QStringList("'delete'"));
-        desk.press("Allow switching to WAL");
+        desk.openChain("switch_to_wal = false\n");
         QVERIFY(desk.start());
+        QCOMPARE(queryRows(desk.folder / "shop.db", "PRAGMA journal_mode"), QStringList("'delete'"));
+    }
+
+    void anExtensionThatCannotBeLoadedIsNotKept() {
+        Desk desk;
+        desk.trigger("extensions");
+        auto* dialog = desk.window.findChild<ui::ExtensionList*>();
+        dialog->add(desk.folder / "shop.db");
+        QVERIFY(desk.find<QLabel>("extensionResult").text().contains("cannot be loaded"));
+        QCOMPARE(desk.find<ui::TableView>("extensions").rows().rowCount(), 0);
+        dialog->add((QCoreApplication::applicationDirPath() + "/libsample_extension.so").toStdString());
+        QCOMPARE(desk.find<ui::TableView>("extensions").rows().rowCount(), 1);
+        QCOMPARE(ui::loadChosenExtensions().size(), 0U);
+        desk.find<ui::TableView>("extensions").selectAll();
+        desk.find<QPushButton>("removeExtension").click();
+        QCOMPARE(desk.find<ui::TableView>("extensions").rows().rowCount(), 0);
     }
 
     void aSwitchFlippedWhileStartingReachesTheEngine() {

@@ -26,7 +26,7 @@ private slots:
         desk.trigger("apply");
         desk.show("target_apply", "switch");
         QVERIFY(eventually([&] { return shows("Table \"item\" may still hold rows from \"shop\""); }));
-        QVERIFY(eventually([&] { return mark() == "Needs you"; }));
+        QVERIFY(eventually([&] { return mark() == "Needs attention"; }));
         QCOMPARE(AlarmDetector().update(desk.topology(), desk.workspace.snapshot()).size(), 1U);
 
         desk.willAnswer("Rewrite");

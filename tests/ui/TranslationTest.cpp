@@ -79,8 +79,8 @@ private slots:
             }
         }
         QCOMPARE(ui::withoutEmpty(wanting).join('\n'), "");
-        QVERIFY(ui::noticeText(notices::notWal("max_size.db"))
-                    .contains(QRegularExpression("^max_size.db .*“May switch the file to WAL mode”")));
+        QVERIFY(ui::noticeText(notices::tagsMayMerge("max_size.db"))
+                    .contains(QRegularExpression(" max_size.db .*“May switch the file to WAL mode”")));
     }
 
     void theWindowAndTheEngineSpeakTheChosenLanguage() {

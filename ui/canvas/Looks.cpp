@@ -79,9 +79,14 @@ QString waitingText(const Snapshot& snapshot, const PropagationStatus& status) {
 /// Shows what has yet to reach a node's applies. Returns the lines for its tool tip.
 QStringList showDelivery(const Workspace& workspace, const std::string& node, State own, NodeLook& look) {
     std::optional<Delivery> sum;
+    bool anyArrived = false;
     for (const std::string& name : namesOn(workspace.topology().applies, node)) {
         if (const ApplyStatus* status = workspace.statusOf(&Snapshot::applies, name)) {
             addTo(sum ? *sum : sum.emplace(), status->delivery);
+            anyArrived =
+                anyArrived || status->messages > 0 || std::ranges::any_of(status->origins, [](const auto& origin) {
+                    return origin.second.stalenessSeconds.has_value();
+                });
         }
     }
     if (!sum || !workspace.snapshot().running) {
@@ -97,7 +102,8 @@ QStringList showDelivery(const Workspace& workspace, const std::string& node, St
                      ? Text::tr("%1 waiting · lag %2")
                            .arg(shortCountText(static_cast<double>(backlog.messages)), durationText(backlog.lagSeconds))
                  : backlog.lagSeconds > 0 ? Text::tr("lag %1").arg(durationText(backlog.lagSeconds))
-                                          : Text::tr("Nothing is waiting");
+                 : anyArrived             ? Text::tr("Nothing is waiting")
+                                          : Text::tr("Nothing has arrived yet");
     return {parts, held ? Text::tr("%1: %2").arg(toQt(sum->holder), markOf(sum->state).word) : QString()};
 }
 
@@ -215,11 +221,11 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
     }
     tip << showDelivery(workspace, node.name, state, look);
     const bool calm = state == State::Running || state == State::Stopped;
-    look.mark = calm && errors > 0 ? StatusMark{Text::tr("Needs you"), "warning", &Colors::warning} : look.mark;
+    look.mark = calm && errors > 0 ? StatusMark{Text::tr("Needs attention"), "warning", &Colors::warning} : look.mark;
     for (const auto& [name, alerts] : ruleAlertsIn(snapshot)) {
         if (nodeOf(topology, name) == node.name) {
             tip << causeText(alerts.front());
-            look.mark = calm ? StatusMark{Text::tr("Needs you"), "warning", &Colors::warning} : look.mark;
+            look.mark = calm ? StatusMark{Text::tr("Needs attention"), "warning", &Colors::warning} : look.mark;
         }
     }
     for (const std::string& name : namesOn(topology.applies, node.name)) {

@@ -190,21 +190,24 @@ void Charts::drawStale() {
 void Charts::draw(const Frame& frame, Metric metric, const std::vector<ChartSubject>& subjects) {
     struct Ranked {
         bool selected = false;
-        bool troubled = false;
+        int trouble = 0;
         double peak = 0;
         PlotLine line;
     };
     std::vector<Ranked> ranked = mapEach(subjects, [&](const ChartSubject& subject) {
-        const State state = m_workspace.conditionOf(subject.element).state;
+        const ApplyStatus* apply = m_workspace.statusOf(&Snapshot::applies, subject.element);
+        const State state = apply != nullptr ? apply->delivery.state : m_workspace.conditionOf(subject.element).state;
         return Ranked{isSelected(subject),
-                      state == State::Failed || state == State::Retrying,
+                      state == State::Failed || state == State::Retrying ? 2
+                      : state == State::Disabled                         ? 1
+                                                                         : 0,
                       subjects.size() > mostLines ? m_timeline.peak({metric, subject.element, subject.origin}) : 0,
                       {subject}};
     });
     QString title = titleOf(metric);
     if (ranked.size() > mostLines) {
         std::ranges::stable_sort(ranked, std::greater(),
-                                 [](const Ranked& one) { return std::tuple(one.selected, one.troubled, one.peak); });
+                                 [](const Ranked& one) { return std::tuple(one.selected, one.trouble, one.peak); });
         title = tr("%1 (top %2)").arg(title).arg(mostLines);
         ranked.resize(mostLines);
         std::ranges::reverse(ranked); // The last is drawn on top.

@@ -37,11 +37,8 @@ QString resultText(Workspace& workspace, const NodeSpec& node, const ConnectionT
                    : Text::tr("The test found a problem, which is shown below.");
     }
     const QString tables = countText(outlinesOf(*database).size());
-    if (contains(mapEach(backendOf(node.address).form.captureFlags, &BackendForm::CaptureFlag::member),
-                 &CaptureSpec::switchToWal)) {
-        return (database->wal ? Text::tr("It opens, in WAL mode. Tables: %1.")
-                              : Text::tr("It opens, but not in WAL mode. Tables: %1."))
-            .arg(tables);
+    if (node.address.isFile()) {
+        return Text::tr("It opens. Tables: %1.").arg(tables);
     }
     if (trial.address != node.address || trial.server.version.empty()) {
         return Text::tr("Connected. Tables: %1.").arg(tables);

@@ -121,7 +121,9 @@ QString originsText(const ApplyStatus& status) {
     for (const auto& [name, origin] : status.origins) {
         const Delivery& delivery = origin.delivery;
         const double lag = delivery.backlog.lagSeconds;
-        const QStringList parts{delivery.state != State::Running ? markOf(delivery.state).word : QString(),
+        const QStringList parts{delivery.state != State::Running
+                                    ? Text::tr("%1 (%2)").arg(markOf(delivery.state).word, toQt(delivery.holder))
+                                    : QString(),
                                 lag >= 1 ? Text::tr("%1 behind").arg(durationText(lag)) : QString()};
         const QString calm = origin.stalenessSeconds ? Text::tr("up to date") : Text::tr("nothing has arrived yet");
         lines << Text::tr("%1: %2").arg(toQt(name), origin.condition.state == State::Stopped

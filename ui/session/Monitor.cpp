@@ -1,5 +1,6 @@
 #include "ui/session/Monitor.h"
 
+#include "engine/base/notices/Control.h"
 #include "engine/base/notices/Edits.h"
 #include "engine/features/check/Check.h"
 #include "engine/runtime/status/Deliveries.h"
@@ -7,6 +8,8 @@
 #include "engine/runtime/wiring/RunningTopology.h"
 #include "engine/topology/StateFolder.h"
 #include "ui/session/BackgroundEngine.h"
+
+#include <QScopeGuard>
 
 namespace redoweave::ui {
 
@@ -73,11 +76,16 @@ public:
         return reading;
     }
 
+    /// When another process was asked for the status that it has yet to give. Any thread may read it.
+    std::atomic<Steady::time_point> askedAt = Steady::time_point::max();
+
 private:
     PollResult readAsWritten() {
         try {
             attach();
             if (m_client) {
+                askedAt = m_phase == EnginePhase::Attached ? Steady::now() : Steady::time_point::max();
+                const QScopeGuard answered([this] { askedAt = Steady::time_point::max(); });
                 Snapshot snapshot = m_client->snapshot();
                 // Another process may have started the engine on an older file, or reloaded a newer one.
                 return {m_phase, m_published.of(m_saved.file).value_or(m_running), std::move(snapshot), true};
@@ -135,12 +143,40 @@ Monitor::Monitor() : m_engine(std::make_unique<EngineAccess>()) {
     connect(&m_timer, &QTimer::timeout, this, [this] {
         if (m_polls == 0 && !m_file.empty()) {
             poll();
+        } else if (m_phase == EnginePhase::Attached && m_engine->askedAt.load() < Steady::now() - 3s) {
+            showSilence();
         }
     });
     m_timer.start(250ms);
 }
 
 Monitor::~Monitor() = default;
+
+/// The last snapshot would go on saying that all is well.
+void Monitor::showSilence() {
+    Snapshot& snapshot = m_polled.snapshot;
+    const Time now = Clock::system().now();
+    const double passed = std::chrono::duration<double>(now - std::exchange(snapshot.time, now)).count();
+    const Condition silent{State::Retrying, notices::engineSilent(m_file)};
+    for (auto& [name, capture] : snapshot.captures) {
+        capture.condition = silent;
+    }
+    for (auto& [name, wire] : snapshot.propagations) {
+        wire.condition = silent;
+    }
+    for (auto& [name, apply] : snapshot.applies) {
+        apply.condition = silent;
+        for (auto& [node, origin] : apply.origins) {
+            origin.condition = silent;
+            origin.stalenessSeconds = origin.stalenessSeconds.value_or(0) + passed;
+        }
+    }
+    addDeliveries(m_polled.topology, routesOf(m_polled.topology), snapshot);
+    if (m_polled.totals) {
+        m_polled.totals = collapsed(snapshot, m_polled.topology.groups);
+    }
+    emit updated();
+}
 
 void Monitor::follow(const Topology& saved) {
     if (saved.file != m_file) {

@@ -84,6 +84,7 @@ private:
     class EngineAccess;
 
     void poll(const std::function<void()>& done = doNothing);
+    void showSilence();
     /// Shows `phase` until the jobs posted so far are done.
     void showPhaseUntilIdle(EnginePhase phase, const std::function<void()>& done = doNothing);
 

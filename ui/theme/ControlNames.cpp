@@ -14,7 +14,8 @@ struct Control {
 };
 
 /// A key with a value comes before the same key alone.
-constexpr std::array<Control, 38> controls{{
+constexpr std::array<Control, 39> controls{{
+    {"lock_free = true", QT_TRANSLATE_NOOP("Text", "Never lock the file")},
     {"switch_to_wal = true", QT_TRANSLATE_NOOP("Text", "May switch the file to WAL mode")},
     {"set_replica_identity = true", QT_TRANSLATE_NOOP("Text", "May set the replica identity")},
     {"forward = \"none\"", QT_TRANSLATE_NOOP("Text", "No forwarding")},

@@ -9,6 +9,7 @@
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Wording.h"
+#include "ui/window/ExtensionList.h"
 #include "ui/window/FileFlow.h"
 #include "ui/window/Manual.h"
 #include "ui/window/RunFlow.h"
@@ -296,6 +297,8 @@ void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
         [=, this] { return canStart() && spansMachines(m_workspace.topology()); });
     add(menu, "deploy", tr("Deploy to all sites…"), {"Ctrl+Shift+Return"}, std::bind_front(&RunFlow::deploy, &run),
         [&monitor] { return monitor.isRunning() && !monitor.site().empty(); });
+    add(menu, "extensions", tr("SQLite extensions…"), {"Ctrl+Alt+X"},
+        [this, menu] { (new ExtensionList(m_workspace, menu->parentWidget()->window()))->show(); });
     named("start")->setIconVisibleInMenu(false);
     named("stop")->setIconVisibleInMenu(false);
     menu->addSeparator();

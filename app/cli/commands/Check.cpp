@@ -6,7 +6,7 @@ namespace {
 struct Arguments : FileArgument {
     std::string site;
 
-    std::vector<Option> options{option::site(site)};
+    std::vector<Option> options{option::site(site), option::extensions()};
 };
 
 Exit check(const Arguments& arguments) {

@@ -30,7 +30,8 @@ struct Arguments : FileArgument {
                                  .purpose = "Mend only the one with this id, from --json",
                                  .placeholder = "ID",
                                  .needs = "--repair"},
-                                option::json(json)};
+                                option::json(json),
+                                option::extensions()};
 };
 
 std::string counted(std::uint64_t count, const char* noun) {

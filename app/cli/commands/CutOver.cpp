@@ -22,7 +22,8 @@ struct Arguments : FileArgument {
         {"--prepare", &request.prepare, "Do only the slow work, while the application still runs"},
         {"--accept", &request.accept, "Go on whatever is found"},
         {"--reverse", &request.reverse, "Then have the old database follow the new one"},
-        option::timeout(request.timeout, "Give up waiting for changes after this long")};
+        option::timeout(request.timeout, "Give up waiting for changes after this long"),
+        option::extensions()};
 };
 
 void sayOutcome(const Arguments& arguments, const std::string& node, const CutOverReport& report) {

@@ -12,7 +12,7 @@ struct Arguments : FileArgument {
     std::vector<std::string> sites;
     bool discard = false;
 
-    std::vector<Option> options{option::discard(discard), {"SITE", &sites, "Only to these"}};
+    std::vector<Option> options{option::discard(discard), {"SITE", &sites, "Only to these"}, option::extensions()};
 };
 
 /// Deploys to the known sites first, while this site can still reach them on the old bus. Then reloads this site, which

@@ -32,7 +32,8 @@ struct Arguments : FileArgument {
                                  .value = &show,
                                  .purpose = "Show its changes beside the target's rows",
                                  .placeholder = "ID",
-                                 .excludes = {"--retry", "--delete"}}};
+                                 .excludes = {"--retry", "--delete"}},
+                                option::extensions()};
 };
 
 void list(const std::vector<QueuedError>& queued, bool json) {

@@ -84,7 +84,7 @@ void writeTopology(const Arguments& arguments) {
     CaptureSpec& capture = topology.captures.front();
     if (arguments.alterSource) {
         for (const auto& flag : backendOf(named(topology.nodes, capture.node)->address).form.captureFlags) {
-            capture.*flag.member = true;
+            capture.*flag.member = capture.*flag.member || flag.isConsent;
         }
         capture.supplementalLogging =
             capture.setReplicaIdentity ? SupplementalLogging::Key : capture.supplementalLogging;

@@ -23,7 +23,7 @@ constexpr std::size_t rowsShown = 3;
 struct Arguments : FileArgument {
     std::string apply;
     bool json = false;
-    std::vector<Option> options{option::element("APPLY", apply), option::json(json)};
+    std::vector<Option> options{option::element("APPLY", apply), option::json(json), option::extensions()};
 };
 
 void show(const PlannedTable& table) {

@@ -10,7 +10,8 @@ struct Arguments : FileArgument {
 };
 
 Exit reload(const Arguments& arguments) {
-    const auto topology = loadRunnable(arguments.file);
+    const auto topology =
+        loadRunnable(arguments.file, {}, attachToEngine(std::filesystem::absolute(arguments.file)) != nullptr);
     if (!topology) {
         return Exit::WrongInput;
     }

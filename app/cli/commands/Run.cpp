@@ -21,7 +21,8 @@ struct Arguments : FileArgument {
         {"--once", &once, "End when caught up, or when an error blocks the rest"},
         option::discard(discard),
         {"--accept-deploy", &acceptDeploy, "Let operators replace the file over the bus"},
-        {"--metrics", &metrics, "Serve Prometheus metrics, on loopback unless an address is given", "[ADDRESS:]PORT"}};
+        {"--metrics", &metrics, "Serve Prometheus metrics, on loopback unless an address is given", "[ADDRESS:]PORT"},
+        option::extensions()};
 };
 
 /// Says how `--once` has ended.

@@ -214,8 +214,9 @@ std::vector<std::string> faultsIn(const Topology& topology, Snapshot snapshot) {
         }
     }
     const auto isSound = [](const auto& element) {
-        const State state = element.second.condition.state;
-        return state != State::Failed && state != State::Retrying && state != State::Paused;
+        const auto& [state, notice] = std::tie(element.second.condition.state, element.second.condition.notice);
+        const bool needsSomeone = state == State::Waiting && notice && notice->nature() == Nature::Lasting;
+        return state != State::Failed && state != State::Retrying && state != State::Paused && !needsSomeone;
     };
     std::erase_if(snapshot.captures, isSound);
     std::erase_if(snapshot.propagations, isSound);

@@ -28,7 +28,8 @@ struct Arguments : FileArgument {
          .placeholder = "COLUMN,...",
          .commaSeparated = true},
         {"--last", &most, "Show so many changes from each capture (100)", "N", std::pair(1, 10'000)},
-        option::json(json)};
+        option::json(json),
+        option::extensions()};
 };
 
 std::string titleOf(const TracedChange& change) {

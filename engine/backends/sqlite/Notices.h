@@ -16,10 +16,36 @@ inline const NoticeKind viewLostColumn{
     "view_lost_column", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "View \"%1\" uses a column that table \"%2\" has lost, and cannot be read."),
     QT_TRANSLATE_NOOP("Engine", "Change the view, unless the column is about to come back.")};
-inline const NoticeKind sourceLeftWal{
-    "source_left_wal", Nature::Lasting,
-    QT_TRANSLATE_NOOP("Engine", "%1 is no longer in WAL mode, so it has no log to mine."),
-    QT_TRANSLATE_NOOP("Engine", "Switch it back, or allow that with switch_to_wal = true.")};
+inline const NoticeKind sourceBusy{
+    "source_busy", Nature::Transient,
+    QT_TRANSLATE_NOOP("Engine", "%1 is in a long transaction, or is written without a pause in which to read it."),
+    QT_TRANSLATE_NOOP("Engine", "Capture keeps trying, and its targets stay as they are until then.")};
+inline const NoticeKind journalHot{
+    "journal_hot", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "%1 is half written, since its application ended in a transaction."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "Open it with the application or with sqlite3, which rolls that back. Capture then goes on.")};
+inline const NoticeKind noJournalOnDisk{
+    "no_journal_on_disk", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "%1 is locked exclusively, and no journal on disk shows whether it is half written."),
+    QT_TRANSLATE_NOOP(
+        "Engine",
+        "Capture goes on when the application unlocks it, or commits with another journal mode than MEMORY or OFF.")};
+inline const NoticeKind sourceIncomplete{
+    "source_incomplete", Nature::Lasting, QT_TRANSLATE_NOOP("Engine", "%1 has been cut short."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "Let the copy that is writing it end, or put the whole file back. Capture then goes on.")};
+inline const NoticeKind logChecksumsWrong{
+    "log_checksums_wrong", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "The write-ahead log of %1 has a commit with wrong checksums, which SQLite can leave "
+                                "after rolling back to a savepoint."),
+    QT_TRANSLATE_NOOP("Engine", "Capture goes on when the application begins its log anew, or closes.")};
+inline const NoticeKind sourceOnNetwork{
+    "source_on_network", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine",
+                      "%1 is on a network file system, where capture would not see what other machines write."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "Move it to a local disk of the machine that runs its application, and capture it there.")};
 inline const NoticeKind pageDamaged{
     "page_damaged", Nature::Lasting, QT_TRANSLATE_NOOP("Engine", "Page %2 of %1 is damaged."),
     QT_TRANSLATE_NOOP("Engine", "Run PRAGMA integrity_check on it, then repair it or restore it from a backup.")};
@@ -96,10 +122,13 @@ inline const NoticeKind cannotRead{
 inline const NoticeKind cannotWrite{
     "cannot_write", Nature::Input, QT_TRANSLATE_NOOP("Engine", "You have no permission to write to %1."),
     QT_TRANSLATE_NOOP("Engine", "Change its permissions, or run Redoweave as the user who owns it.")};
-inline const NoticeKind notWal{"not_wal", Nature::Input,
-                               QT_TRANSLATE_NOOP("Engine", "%1 is not in WAL mode, so it has no log to capture from."),
-                               QT_TRANSLATE_NOOP("Engine", "Set switch_to_wal = true on the capture to allow Redoweave "
-                                                           "to switch it, or run PRAGMA journal_mode=WAL on it.")};
+inline const NoticeKind tagsMayMerge{
+    "tags_may_merge", Nature::Remark,
+    QT_TRANSLATE_NOOP(
+        "Engine",
+        "Commits of %1 may arrive merged and without their tags, which rules test. The capture then stops and asks."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "To get each commit, set switch_to_wal = true on the capture, and not lock_free = true.")};
 inline const NoticeKind databaseNotChecked{
     "database_not_checked", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "%1 is locked or awaits recovery, so it could not be checked."),

@@ -2,7 +2,7 @@
 
 #include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/SqliteInspector.h"
-#include "engine/backends/sqlite/source/WalSource.h"
+#include "engine/backends/sqlite/source/FileSource.h"
 #include "engine/backends/sqlite/target/Mailbox.h"
 #include "engine/backends/sqlite/target/SqliteReader.h"
 #include "engine/backends/sqlite/target/SqliteTarget.h"
@@ -54,9 +54,20 @@ TargetFactory fileTarget(const std::filesystem::path& file, const ApplySpec& app
             [file, name = apply.name] { return peekApplyState(file, name); }};
 }
 
+/// Commits that merge lose their tags, and on a node with an apply they may mix its writes with the application's.
+Locking lockingOf(const CaptureSpec& capture, const SourceContext& context) {
+    if (capture.lockFree) {
+        return Locking::Never;
+    }
+    const bool isTarget = context.appliedChanges.fate != AppliedChanges::Fate::NoApply;
+    return capture.switchToWal || isTarget || context.tagsAreTested ? Locking::Always : Locking::WhileBusy;
+}
+
 SourceFactory source(const Topology& topology, const CaptureSpec& capture) {
-    return [file = topology.databaseOf(*named(topology.nodes, capture.node)), switchToWal = capture.switchToWal](
-               const SourceContext& context) { return std::make_unique<WalSource>(file, switchToWal, context); };
+    return [file = topology.databaseOf(*named(topology.nodes, capture.node)), capture](const SourceContext& context) {
+        return std::make_unique<FileSource>(file, FollowingOptions{capture.switchToWal, lockingOf(capture, context)},
+                                            context);
+    };
 }
 
 TargetFactory target(const Topology& topology, const ApplySpec& apply) {
@@ -87,14 +98,18 @@ std::optional<Notice> validate(const std::string& node, const std::string& addre
 }
 
 BackendForm form() {
-    return {.fields = {{AddressField::Editor::DatabaseFile, "", QT_TRANSLATE_NOOP("Text", "File"),
-                        QT_TRANSLATE_NOOP("Text", "SQLite database")}},
-            .fileFilter = QT_TRANSLATE_NOOP("Text", "SQLite databases (*.db *.sqlite *.sqlite3 *.db3)"),
-            .captureFlags = {{"switch_to_wal", &CaptureSpec::switchToWal,
-                              QT_TRANSLATE_NOOP("Text", "May switch the file to WAL mode"),
-                              QT_TRANSLATE_NOOP("Text",
-                                                "Capture reads the write-ahead log. The mode stays with the file.")}},
-            .columnTypes = {"TEXT", "INTEGER", "REAL", "NUMERIC", "BLOB"}};
+    return {
+        .fields = {{AddressField::Editor::DatabaseFile, "", QT_TRANSLATE_NOOP("Text", "File"),
+                    QT_TRANSLATE_NOOP("Text", "SQLite database")}},
+        .fileFilter = QT_TRANSLATE_NOOP("Text", "SQLite databases (*.db *.sqlite *.sqlite3 *.db3)"),
+        .captureFlags =
+            {{"switch_to_wal", &CaptureSpec::switchToWal, QT_TRANSLATE_NOOP("Text", "May switch the file to WAL mode"),
+              QT_TRANSLATE_NOOP("Text", "Each commit then arrives by itself. The mode stays with the file.")},
+             {"lock_free", &CaptureSpec::lockFree, QT_TRANSLATE_NOOP("Text", "Never lock the file"),
+              QT_TRANSLATE_NOOP(
+                  "Text", "For an application that takes the file for itself and does not wait. Commits may merge."),
+              false}},
+        .columnTypes = {"TEXT", "INTEGER", "REAL", "NUMERIC", "BLOB"}};
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "engine/backends/sqlite/schema/Schema.h"
 #include "engine/backends/sqlite/target/CreatedObjects.h"
 #include "engine/base/Clock.h"
+#include "engine/base/Extensions.h"
 #include "engine/base/SqlQueries.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Moves.h"
@@ -235,7 +236,11 @@ private:
         return values;
     }
 
-    [[nodiscard]] sql::Database open() const { return {m_file, sql::Open::ReadWrite}; }
+    [[nodiscard]] sql::Database open() const {
+        sql::Database database(m_file, sql::Open::ReadWrite);
+        sql::loadExtensions(database);
+        return database;
+    }
 
     std::filesystem::path m_file;
 };
@@ -253,7 +258,7 @@ std::vector<SchemaObject> SqliteInspector::definitions(const std::string& locati
     for (const TableSummary& table : summary.tables) {
         schema.tables[table.name].layout = std::make_shared<TableLayout>(TableLayout{.object = table.object});
     }
-    sql::Database database(location, sql::Open::Peek);
+    sql::Database database(location, sql::Open::Scan);
     for (sql::Statement rows = database.prepare(
              "SELECT type = 'index', name, tbl_name, sql FROM sqlite_schema WHERE type IN ('index', 'trigger') "
              "AND sql NOTNULL AND name NOT GLOB '_redoweave*' AND tbl_name NOT GLOB '_redoweave*'");
@@ -266,7 +271,7 @@ std::vector<SchemaObject> SqliteInspector::definitions(const std::string& locati
 }
 
 std::map<std::string, std::int64_t> SqliteInspector::counters(const std::string& location) const {
-    sql::Database database(location, sql::Open::Peek);
+    sql::Database database(location, sql::Open::Scan);
     std::map<std::string, std::int64_t> counters;
     if (hasTable(database, "sqlite_sequence")) {
         for (sql::Statement rows = database.prepare("SELECT name, seq FROM sqlite_sequence"); rows.step();) {
@@ -278,17 +283,20 @@ std::map<std::string, std::int64_t> SqliteInspector::counters(const std::string&
 
 ColumnContents SqliteInspector::contentsOf(const std::string& location, const std::string& table,
                                            const std::string& column) const {
-    sql::Database database(location, sql::Open::Peek);
+    sql::Database database(location, sql::Open::Scan);
     return contentsIn(database, table, column);
 }
 
-/// It only looks at the write lock, since to take it could make a writer fail. Our own holds of it are brief.
+/// It only looks at the write locks, since to take one could make a writer fail. Our own holds of them are brief.
 std::vector<std::string> SqliteInspector::openWriters(const std::string& location) const {
     const std::filesystem::path index = std::filesystem::weakly_canonical(location).string() + "-shm";
+    const auto isHeld = [](const std::filesystem::path& file, ByteRange range) {
+        std::error_code ignored;
+        return std::filesystem::exists(file, ignored) &&
+               LockableFile(file, File::Mode::Read).heldByOthers(range) == Lock::Exclusive;
+    };
     for (int look = 0; look < 20; ++look, std::this_thread::sleep_for(10ms)) {
-        if (std::error_code ignored;
-            !std::filesystem::exists(index, ignored) ||
-            LockableFile(index, File::Mode::Read).heldByOthers(locks::write) != Lock::Exclusive) {
+        if (!isHeld(index, locks::write) && !isHeld(location, locks::reserved) && !isHeld(location, locks::shared)) {
             return {};
         }
     }

@@ -5,6 +5,7 @@
 #include "engine/backends/sqlite/target/CreatedObjects.h"
 #include "engine/backends/sqlite/target/WorkingSchema.h"
 #include "engine/base/Error.h"
+#include "engine/base/Extensions.h"
 #include "engine/base/SqlQueries.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Servers.h"
@@ -13,6 +14,8 @@
 #include "engine/platform/FileStatus.h"
 #include "engine/rules/SchemaTransform.h"
 #include "engine/spi/ValueSpelling.h"
+#include "engine/topology/ElementRules.h"
+#include "engine/topology/RuledElements.h"
 #include "engine/topology/file/Toml.h"
 
 #include <algorithm>
@@ -56,7 +59,6 @@ void requireCreatable(const NodeSpec& node, const fs::path& file, bool isTarget)
 /// Looks at a node's database, and throws the Error that makes it unfit for the node's role.
 DatabaseSummary summaryFor(const Topology& topology, const NodeSpec& node, const fs::path& file) {
     const bool isTarget = std::ranges::count(topology.applies, node.name, &ApplySpec::node) > 0;
-    const bool isSource = std::ranges::count(topology.captures, node.name, &CaptureSpec::node) > 0;
     std::error_code failure;
     const fs::file_status status = fs::status(file, failure);
     if (status.type() == fs::file_type::not_found || node.address.text.find('\0') != std::string::npos) {
@@ -78,14 +80,25 @@ DatabaseSummary summaryFor(const Topology& topology, const NodeSpec& node, const
     // An apply puts an empty file in WAL mode, as it does one that it creates.
     summary.wal = summary.wal || (isTarget && fs::file_size(file, failure) == 0);
     const auto switches = [&](const CaptureSpec& capture) { return capture.node == node.name && capture.switchToWal; };
-    if (!summary.wal && std::ranges::any_of(topology.captures, switches)) {
+    const bool switched = std::ranges::any_of(topology.captures, switches);
+    if (!summary.wal && switched) {
         requireAccess(file, Access::Write);
     }
-    // Even a reader of a database in WAL mode creates the files beside it, unless another has.
-    if ((isTarget || isSource) && !fs::exists(file.string() + "-shm", failure)) {
+    // A connection creates the files beside the database, unless another has.
+    if ((isTarget || switched) && !fs::exists(file.string() + "-shm", failure)) {
         requireAccess(file.parent_path(), Access::CreateIn);
     }
     return summary;
+}
+
+bool testsTags(const Topology& topology) {
+    bool found = false;
+    forEachRuledElement(topology, [&](const std::string& name, const RuleSets& sets) {
+        const ElementRules rules = rulesOf(topology, name, sets);
+        found = found || std::ranges::any_of(concatenated(rules.include.value_or(std::vector<Rule>()), rules.exclude),
+                                             [](const Rule& rule) { return rule.tag.has_value(); });
+    });
+    return found;
 }
 
 Notice findingOf(const Notice& failure, const fs::path& file) {
@@ -120,8 +133,10 @@ std::optional<ExaminedDatabase> SqliteInspector::examine(const Topology& topolog
     try {
         ExaminedDatabase database{summaryFor(topology, node, location)};
         for (const CaptureSpec& capture : topology.captures) {
-            if (capture.node == node.name && !database.summary.wal && !capture.switchToWal) {
-                found.push_back(problemAt(capture.name, "switch_to_wal", notices::notWal(topology.databaseOf(node))));
+            const bool eachCommit = (database.summary.wal || capture.switchToWal) && !capture.lockFree;
+            if (capture.node == node.name && !eachCommit && testsTags(topology)) {
+                found.push_back(problemAt(capture.name, capture.lockFree ? "lock_free" : "switch_to_wal",
+                                          notices::tagsMayMerge(topology.databaseOf(node))));
             }
         }
         return database;
@@ -154,7 +169,7 @@ bool SqliteInspector::scan(const std::string& location, const std::function<bool
         // A connection that takes no lock would keep the pages that it has read.
         if (const std::int64_t now = statusOf(location).changed;
             std::exchange(changed, now) != now && (!database || !summary.wal)) {
-            database.emplace(location, sql::Open::Scan);
+            sql::loadExtensions(database.emplace(location, sql::Open::Scan));
         }
         try {
             return scanTable(database.value(), table.shape, sink, giveUp);
@@ -177,7 +192,8 @@ void SqliteInspector::lookUpRows(const std::string& location, const RowLookUp& l
                                     meanings.back() == Value() ? " OR " + name + " IS NULL" : ""));
         parameters.insert(parameters.end(), meanings.begin(), meanings.end());
     }
-    sql::Database database(location, sql::Open::Peek);
+    sql::Database database(location, sql::Open::Scan);
+    sql::loadExtensions(database);
     if (!hasTable(database, lookUp.table.name())) {
         requireLoaded(database, lookUp.table.name());
     }

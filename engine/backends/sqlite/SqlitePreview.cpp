@@ -50,7 +50,7 @@ std::unique_ptr<TablePreview> SqliteInspector::previewOf(const SchemaObject& tab
 }
 
 std::vector<Reference> SqliteInspector::references(const std::string& location) const {
-    sql::Database database(location, sql::Open::Peek);
+    sql::Database database(location, sql::Open::Scan);
     std::vector<Reference> found;
     for (sql::Statement rows = database.prepare(R"(
         SELECT t.name, k.seq, k."from", coalesce(p.name, k."table"),

@@ -21,7 +21,7 @@ TableSummary summarise(sql::Database& database, const SchemaObject& object) {
 
 DatabaseSummary look(const std::filesystem::path& file) {
     constexpr std::size_t readVersion = 19;
-    sql::Database database(file, sql::Open::Peek);
+    sql::Database database(file, sql::Open::Scan);
     database.setBusyTimeout(1s);
     const std::string header = database.header(readVersion + 1);
     std::error_code ignored;

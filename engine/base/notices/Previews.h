@@ -20,6 +20,21 @@ inline const NoticeKind hashedApart{
     QT_TRANSLATE_NOOP("Engine", "Column \"%2\" of \"%1\" refers to \"%4\" of \"%3\", and the two are not hashed alike, "
                                 "so they no longer join."),
     QT_TRANSLATE_NOOP("Engine", "Hash both with the same key.")};
+inline const NoticeKind hashMayNotJoin{
+    "hash_may_not_join", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "Column \"%2\" of \"%1\" refers to \"%4\" of \"%3\", where values may be equal and yet "
+                                "be spelt otherwise. Their hashes then differ."),
+    QT_TRANSLATE_NOOP("Engine", "Hash one spelling on both sides, as in keyed_hash(lower(rtrim(code)), …).")};
+inline const NoticeKind hashDoesNotFit{
+    "hash_does_not_fit", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine",
+                      "The hash of column \"%2\" does not fit its type in the target's table \"%1\", which is %3."),
+    QT_TRANSLATE_NOOP("Engine", "Choose text as its type at the target.")};
+inline const NoticeKind maskBypassed{
+    "mask_bypassed", Nature::Remark,
+    QT_TRANSLATE_NOOP(
+        "Engine", "One rule masks column \"%2\" of \"%1\", and another delivers the other rows with its real values."),
+    QT_TRANSLATE_NOOP("Engine", "Unless that is meant, have the other rule mask it too, or not match the table.")};
 inline const NoticeKind originNotPlanned{
     "origin_not_planned", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "The database of %1 cannot be read from here yet, so its tables are not shown.")};
@@ -62,7 +77,7 @@ inline const NoticeKind hashKeyMissing{
     "hash_key_missing", Nature::Lasting, QT_TRANSLATE_NOOP("Engine", "The key for keyed_hash() is missing: %1."),
     QT_TRANSLATE_NOOP("Engine", "Copy that file from the user or the machine that made it.")};
 inline const NoticeKind hashKeyOpen{"hash_key_open", Nature::Lasting,
-                                    QT_TRANSLATE_NOOP("Engine", "Everyone may use the key file %1."),
+                                    QT_TRANSLATE_NOOP("Engine", "Other users may use the key file %1."),
                                     QT_TRANSLATE_NOOP("Engine", "Run chmod 600 on it.")};
 inline const NoticeKind hashKeyWrong{
     "hash_key_wrong", Nature::Lasting,

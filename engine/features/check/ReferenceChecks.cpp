@@ -4,7 +4,6 @@
 #include "engine/features/check/TableFlow.h"
 #include "engine/model/StoredRow.h"
 #include "engine/rules/DeliveredTable.h"
-#include "engine/rules/KeyedHash.h"
 #include "engine/rules/RuleChain.h"
 #include "engine/spi/Inspector.h"
 #include "engine/topology/Spelling.h"
@@ -80,40 +79,11 @@ std::string chooserOf(const Topology& topology, const Leg& leg, const SchemaObje
     return leg.apply->name;
 }
 
-/// The ids of the keys that hash a column, joined. Nothing where the column does not arrive.
-std::optional<std::string> hashOfColumn(const std::vector<DeliveredTable>& deliveries, const std::string& source) {
-    for (const DeliveredTable& delivery : deliveries) {
-        for (const auto& [name, column] : delivery.columns) {
-            if (sql::sameName(column.source, source) && column.recipe != "NULL;") {
-                return joined(hashKeysIn(column.recipe));
-            }
-        }
-    }
-    return std::nullopt;
-}
-
-void checkHashes(const Leg& leg, const std::vector<ElementRules>& rules, const Reference& reference,
-                 const SchemaObject& child, const SchemaObject& parent, Problems& found) {
-    const std::vector<DeliveredTable> children = deliveriesOf(rules, leg.capture->node, child);
-    const std::vector<DeliveredTable> parents = deliveriesOf(rules, leg.capture->node, parent);
-    for (std::size_t i = 0; i < std::min(reference.columns.size(), reference.parentColumns.size()); ++i) {
-        const std::optional<std::string> one = hashOfColumn(children, reference.columns[i]);
-        const std::optional<std::string> other = hashOfColumn(parents, reference.parentColumns[i]);
-        if (one && other && one != other) {
-            appendOnce(found, problemAt(rules.back().element, "include",
-                                        notices::hashedApart(child.name, reference.columns[i], parent.name,
-                                                             reference.parentColumns[i])));
-        }
-    }
-}
-
 void checkLeg(const Topology& topology, const Leg& leg, const DatabaseSummary& origin, std::int64_t& rowsLeft,
               Problems& found) {
     std::vector<ElementRules> rules;
-    bool hashes = false;
     for (const auto& [element, sets] : leg.ruleSets()) {
         if (sets->include || sets->exclude) {
-            hashes = hashes || !hashKeysIn(topology, *element, *sets).empty();
             rules.push_back(rulesOf(topology, *element, *sets));
         }
     }
@@ -121,16 +91,13 @@ void checkLeg(const Topology& topology, const Leg& leg, const DatabaseSummary& o
     const auto isChosenFrom = [&](const TableSummary& table) {
         return choosesRows(deliveriesOf(rules, node.name, table.object));
     };
-    if (rules.empty() || node.address.text.empty() || (!hashes && std::ranges::none_of(origin.tables, isChosenFrom))) {
+    if (rules.empty() || node.address.text.empty() || std::ranges::none_of(origin.tables, isChosenFrom)) {
         return;
     }
     OrphanCounter counter(inspectorOf(node), topology.locationOf(node), rules, node.name, rowsLeft);
     for (const Reference& reference : inspectorOf(node).references(topology.locationOf(node))) {
         const TableSummary* child = named(origin.tables, reference.table);
         const TableSummary* parent = named(origin.tables, reference.parent);
-        if (hashes && child != nullptr && parent != nullptr) {
-            checkHashes(leg, rules, reference, child->object, parent->object, found);
-        }
         if (child == nullptr || parent == nullptr || !isChosenFrom(*parent) ||
             deliveriesOf(rules, node.name, child->object).empty()) {
             continue;
@@ -153,6 +120,7 @@ void checkReferences(const RouteGraph& graph, const Summaries& summaries, Proble
     for (const Leg& leg : graph.legs()) {
         try {
             if (const auto origin = summaries.find(leg.capture->node); origin != summaries.end()) {
+                checkMasks(graph.topology(), leg, summaries, found);
                 checkLeg(graph.topology(), leg, origin->second, rowsLeft, found);
             }
         } catch (const Error&) {

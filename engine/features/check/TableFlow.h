@@ -80,4 +80,7 @@ const std::vector<std::string>* substituteKeyOf(const ApplySpec& apply, const st
 /// Checks the tables that reach each apply against its `column_types` and its database. May block on a server.
 void checkArrivals(const RouteGraph& graph, const TableFlow& flow, const Summaries& summaries, Problems& found);
 
+/// Whether the masks and hashes on a leg hide what they seem to, join, and fit. The origin must be among `summaries`.
+void checkMasks(const Topology& topology, const Leg& leg, const Summaries& summaries, Problems& found);
+
 } // namespace redoweave::check

@@ -23,8 +23,12 @@ bool forwards(const Wired<CapturePlan>& capture) {
 }
 
 Obstacle obstacleAt(const Stage& stage) {
-    const State state = stage.condition().state;
-    if (state == State::Failed || (state == State::Retrying && stage.timeInState() > patienceWithRetries)) {
+    const Condition condition = stage.condition();
+    const State state = condition.state;
+    const bool needsSomeone =
+        state == State::Waiting && condition.notice && condition.notice->nature() == Nature::Lasting;
+    if (state == State::Failed || needsSomeone ||
+        (state == State::Retrying && stage.timeInState() > patienceWithRetries)) {
         return Obstacle::Failure;
     }
     if (state == State::Paused && stage.timeInState() > patienceWithPauses) {

@@ -56,11 +56,12 @@ double uncountedLag(const Snapshot& snapshot, const Route& route, const OriginSt
     };
     const bool mines =
         !snapshot.captures.contains(route.capture) || capture == State::Running || capture == State::Copying;
-    // While the capture mines, all that a switch or a failure holds back is in a queue.
+    // While the capture mines, all that a switch or a failure holds back is in a queue, or else in the error queue.
+    const bool stoppedByError = origin.errors > 0 && origin.condition.state == State::Failed;
     const bool isHeld =
         origin.condition.state != State::Running || std::ranges::any_of(route.propagations, isHeldOnPurpose);
     const double staleness = origin.stalenessSeconds.value_or(0);
-    return snapshot.running && (!mines || (!isHeld && staleness > freshSeconds)) ? staleness : 0;
+    return snapshot.running && (!mines || stoppedByError || (!isHeld && staleness > freshSeconds)) ? staleness : 0;
 }
 
 } // namespace
@@ -96,7 +97,7 @@ void addDeliveries(const Topology& topology, const std::vector<Route>& routes, S
         // An apply that has never reached its target knows no origin.
         OriginStatus unknown{.condition = apply.condition, .backlog = apply.backlog};
         OriginStatus& origin = known != apply.origins.end() ? known->second : unknown;
-        const Delivery uncounted{{.lagSeconds = uncountedLag(snapshot, route, origin)}};
+        const Delivery uncounted{{.messages = origin.errors, .lagSeconds = uncountedLag(snapshot, route, origin)}};
         Delivery last =
             heldBy(route.apply, origin.condition, apply.origins.size() == 1 ? apply.backlog : origin.backlog);
         addTo(last, uncounted);

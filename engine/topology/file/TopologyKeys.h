@@ -141,6 +141,7 @@ void each(CaptureSpec& capture, auto&& key) {
     key("node", capture.node);
     key("queue", capture.queue);
     key("switch_to_wal", capture.switchToWal);
+    key("lock_free", capture.lockFree);
     key("set_replica_identity", capture.setReplicaIdentity);
     key("supplemental_logging", capture.supplementalLogging);
     key("retention", capture.retention);

@@ -18,6 +18,9 @@ void latency(Session& session);
 void scale(Session& session);
 void idle(Session& session);
 
+// Journals.cpp
+void journals(Session& session);
+
 // Verification.cpp
 void verification(Session& session);
 

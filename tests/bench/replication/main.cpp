@@ -12,10 +12,10 @@ int main(int argc, char** argv) {
     }
     const QCoreApplication application(argc, argv);
     const std::vector<std::pair<QString, void (*)(Session&)>> sections{
-        {"live", live},           {"apply", apply},       {"copy", firstCopy},  {"compare", compare},
-        {"rules", rules},         {"window", window},     {"latency", latency}, {"scale", scale},
-        {"idle", idle},           {"postgres", postgres}, {"sites", sites},     {"lines", lines},
-        {"verify", verification}, {"cutover", cutOver}};
+        {"live", live},           {"apply", apply},       {"copy", firstCopy},   {"compare", compare},
+        {"rules", rules},         {"window", window},     {"latency", latency},  {"scale", scale},
+        {"idle", idle},           {"postgres", postgres}, {"sites", sites},      {"lines", lines},
+        {"verify", verification}, {"cutover", cutOver},   {"journals", journals}};
     QStringList names;
     for (const auto& [name, section] : sections) {
         names << name;

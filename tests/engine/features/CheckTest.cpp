@@ -78,8 +78,8 @@ void CheckTest::findsEachMistakeAndLeavesNothingBehind_data() {
     changed("a.db", "text.db", "1 not_a_database", "encrypted");
     changed("a.db", "byte.db", "1 not_a_database");
     changed("a.db", "cut.db", "1 database_damaged");
-    changed("a.db", "journal.db", "3 not_wal", "switch_to_wal");
-    changed("a.db", "empty.db", "3 not_wal");
+    changed("a.db", "journal.db", "");
+    changed("a.db", "empty.db", "");
     changed("a.db", "keyless.db", "3 table_without_key?", "\"log\"");
     changed("a.db", "", "1 no_file_chosen");
     changed("b.db", "journal.db", "");
@@ -92,6 +92,10 @@ void CheckTest::findsEachMistakeAndLeavesNothingBehind_data() {
     changed("b.db", "hard.db", "2 same_database");
     added("one new file twice", "node.c.sqlite = 'folder/../b.db'", "6 same_database");
     added("one new file through a link", "node.c.sqlite = 'dangling.db'", "6 same_database");
+    QTest::newRow("tags with a rollback journal")
+        << QString(direct).replace("a.db", "journal.db") + "capture.mine.exclude=[{tag='purge'}]"
+        << "3 tags_may_merge?"
+        << "switch_to_wal";
     QTest::newRow("consent to WAL") << QString(direct).replace("a.db", "journal.db") + "capture.mine.switch_to_wal=true"
                                     << ""
                                     << "";

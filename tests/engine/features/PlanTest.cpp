@@ -118,7 +118,7 @@ private slots:
         QVERIFY(!findingsFor("").contains("refer by"));
         if (node == "a") {
             f.sql(node, "PRAGMA journal_mode = DELETE");
-            QVERIFY(findingsFor(", { table = 'sale' }").contains("and all rows of \"sale\""));
+            QVERIFY(findingsFor(", { table = 'sale' }").contains("to one that does not: 2."));
         }
     }
 

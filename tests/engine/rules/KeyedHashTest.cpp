@@ -90,6 +90,48 @@ private slots:
         f.set("a_to_b", "include = [" + hashing("t", {"id"}, key) + ", " + hashing("u", {"t"}, key) + "]");
         QVERIFY(!codesOf(checkDatabases(f.topology)).contains("hashed_apart"));
     }
+
+    void whatAHashCannotDoIsSaidBeforehand() {
+        Mixed f(m_cluster, "p>q", "p", "q",
+                "CREATE TABLE t(id char(5) PRIMARY KEY, mail varchar(30)); CREATE TABLE u(id int PRIMARY KEY, t text "
+                "REFERENCES t)");
+        const std::string key = HashKey::create();
+        f.set("p_to_q", "include = [" + hashing("t", {"mail"}, key) + "]");
+        QVERIFY(codesOf(checkDatabases(f.topology)).contains("hash_does_not_fit"));
+        f.set("q_apply", "column_types = { t = { mail = 'text', id = 'text' } }");
+        QVERIFY(!codesOf(checkDatabases(f.topology)).contains("hash"));
+        f.set("p_to_q", "include = [" + hashing("t", {"id"}, key) + ", " + hashing("u", {"t"}, key) + "]");
+        QVERIFY(codesOf(checkDatabases(f.topology)).contains("hash_may_not_join"));
+        f.set("p_to_q", "include = [{ table = 't', subset = \"id > 'm'\", transform = [{ set_column = 'mail', value = "
+                        "'NULL' }] }, {}]");
+        QVERIFY(codesOf(checkDatabases(f.topology)).contains("mask_bypassed"));
+    }
+
+    void aKeyThatIsHashedLaterMeetsNoOtherRow() {
+        Fixture f("a>b", "a", "b", items + fill(0, 32767));
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.set("a_to_b", "include = [" + hashing("t", {"id"}, HashKey::create()) + "]");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a", "UPDATE t SET v = 'changed' WHERE id = 7; DELETE FROM t WHERE id = 8");
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
+        QCOMPARE(f.rows("b", "SELECT count(*) FROM t WHERE v = 'row ' || id"), "32768");
+        f.engine().ask(command::RequestCopy{"b_apply"});
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
+        QCOMPARE(f.rows("b", "SELECT count(*), sum(v = 'changed') FROM t"), "32767,1");
+    }
+
+    void aHashedKeysCounterStaysBehind() {
+        Fixture f("a>b", "a", "b",
+                  "CREATE TABLE t(id INTEGER PRIMARY KEY AUTOINCREMENT, v); CREATE TABLE u(id INTEGER PRIMARY KEY "
+                  "AUTOINCREMENT, v)");
+        const std::string key = HashKey::create();
+        f.set("a_to_b", "include = [" + hashing("t", {"id"}, key) + ", " + hashing("u", {"v"}, key) + "]");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a", "INSERT INTO t VALUES (2147483647, 1); INSERT INTO u VALUES (9, 1); DELETE FROM u");
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
+        QCOMPARE(f.rows("b", "SELECT seq = (SELECT id FROM t) FROM sqlite_sequence WHERE name = 't'"), "1");
+        QCOMPARE(f.rows("b", "SELECT seq FROM sqlite_sequence WHERE name = 'u'"), "9");
+    }
 };
 
 REDOWEAVE_SUITE(KeyedHashTest)

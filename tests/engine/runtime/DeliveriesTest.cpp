@@ -1,5 +1,6 @@
 #include "engine/runtime/status/Deliveries.h"
 
+#include "engine/topology/Spelling.h"
 #include "tests/engine/runtime/Fixture.h"
 
 using namespace redoweave;
@@ -34,18 +35,20 @@ private slots:
         QCOMPARE(f.mismatch("a", "b c"), "");
         f.sql("b", fill(1, 1, "'in the way'"));
         f.sql("a", fill(1, 1));
-        QVERIFY(comesTo(f, "hub_to_b", "0 failed b_apply"));
+        QVERIFY(comesTo(f, "hub_to_b", "1 failed b_apply"));
+        f.clock.advance(std::chrono::seconds(20));
+        QVERIFY(deliveryOf(f, "b_apply").backlog.lagSeconds >= 20);
         f.sql("a", fill(2, 4));
-        QVERIFY(comesTo(f, "hub_to_b", "3 failed b_apply"));
+        QVERIFY(comesTo(f, "hub_to_b", "4 failed b_apply"));
         EVENTUALLY(f.snapshot().propagations.at("hub_to_b").backlog.messages, 0U);
-        QVERIFY(comesTo(f, "b_apply", "3 failed b_apply"));
+        QVERIFY(comesTo(f, "b_apply", "4 failed b_apply"));
         QVERIFY(comesTo(f, "a_to_hub", "0 running"));
         QVERIFY(comesTo(f, "hub_to_c", "0 running"));
 
         f.flip("a_to_hub", false);
         f.sql("a", fill(5, 6));
         QVERIFY(comesTo(f, "c_apply", "2 disabled a_to_hub"));
-        QVERIFY(comesTo(f, "b_apply", "5 failed b_apply"));
+        QVERIFY(comesTo(f, "b_apply", "6 failed b_apply"));
     }
 
     void ofSeveralOriginsEachWireHasItsOwnShare() {

@@ -33,6 +33,8 @@ void Fixture::wire(const QString& links, const QString& sources, const QString& 
     };
     for (const QString& name : sources.split(' ')) {
         topology.captures.push_back({name.toStdString() + "_capture", addNode(name, true)});
+        // Tests count on each commit, also of connections that last microseconds.
+        topology.captures.back().switchToWal = true;
     }
     for (const QString& name : targets.split(' ')) {
         topology.applies.push_back({name.toStdString() + "_apply", addNode(name, true)});
@@ -113,7 +115,7 @@ QString Fixture::remarks() {
     QStringList all;
     for (const Event& event : snapshot().events) {
         if (!event.state && !event.notice->code.ends_with("copy_ended")) {
- all << QString::fromStdString(event.notice->code);
+            all << QString::fromStdString(event.notice->code);
             for (const std::string& argument : event.notice->arguments) {
                 all << QString::fromStdString(argument);
             }

@@ -23,7 +23,7 @@ void stampAsNewer(const Fixture& f) {
 QString remarkedCodes(Fixture& f) {
     QStringList codes;
     for (const Event& event : f.snapshot().events) {
-        codes << (event.state ? "" : QString::fromStdString(event.notice->code));
+        codes << (event.state || event.notice->code == "copy_ended" ? "" : QString::fromStdString(event.notice->code));
     }
     return codes.join(" ").simplified();
 }

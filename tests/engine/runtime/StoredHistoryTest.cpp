@@ -78,13 +78,14 @@ private slots:
             snapshot.queues["q"] = {.messages = 9, .bytes = 900, .spilled = 6, .memory = 300};
             snapshot.applies["a"] = {.enabled = false, .backlog = {1, 2, 3.5}, .messages = 1000 + 4 * second};
             snapshot.applies["a"].origins["o"].stalenessSeconds = 8;
+            snapshot.applies["a"].delivery.backlog = {5, 6, 7.5};
             history.record(snapshot);
         }
         QStringList found;
         for (const Series& series : history.read(at(0), at(2), 10)) {
             found << QString::fromStdString(series.element + series.origin) + QString::number(series.values.at(0));
         }
-        QCOMPARE(found.join(' '), "a1 a2 a3.5 a4 a1 ao8 q300 q600");
+        QCOMPARE(found.join(' '), "a1 a2 a3.5 a4 a1 ao8 q300 q600 a5 a6 a7.5");
     }
 
     void aRestartCarriesOnAndLeavesAGap() {

@@ -76,7 +76,7 @@ QuickFixes routeFixes(const Problem& problem) {
 
 QuickFixes stageFixes(const Topology& topology, const Problem& problem) {
     const std::string& element = problem.notice.element;
-    if (is(problem, {"not_wal"})) {
+    if (is(problem, {"tags_may_merge"}) && problem.key == "switch_to_wal") {
         return {
             setting(Text::tr("Allow switching to WAL"), &Topology::captures, element, &CaptureSpec::switchToWal, true)};
     }

@@ -38,6 +38,12 @@ void RecentHistory::record(const Snapshot& snapshot) {
     }
     for (MetricSample& reading : samplesOf(snapshot)) {
         if (reading.key.metric == Metric::Rate) {
+            // An apply's count is in its target, so it jumps when that is first read.
+            const auto apply = snapshot.applies.find(reading.key.element);
+            const auto atStart =
+                static_cast<double>(apply != snapshot.applies.end() ? apply->second.messagesAtStart.value_or(0) : 0);
+            std::erase_if(m_counts[reading.key.element],
+                          [&](const ChartPoint& point) { return point.value < atStart; });
             count(reading.key.element, reading.value);
             reading.value = rateOf(reading.key.element);
         }

@@ -92,13 +92,17 @@ MappingView::MappingView(Workspace& workspace, std::string element, QWidget* par
     halves->addWidget(m_editors);
     halves->addWidget(m_preview);
     halves->setSizes({330, 250});
+    auto* strip = new RehearsalStrip(workspace);
+    QSizePolicy steady = strip->sizePolicy(); // No button may move from under the pointer when the strip appears.
+    steady.setRetainSizeWhenHidden(workspace.monitor().hasState());
+    strip->setSizePolicy(steady);
     column(this, 16, 8,
            {paragraph(tr("From %1 to %2, by the rules of %3")
                           .arg(toQt(firstOf(workspace.topology(), origin())),
                                toQt(firstOf(workspace.topology(), target)), toQt(m_wire)),
                       "title"),
             {row(nullptr, 0, 14, {tables, {halves, 1}}), 1},
-            new RehearsalStrip(workspace),
+            strip,
             row(nullptr, 0, 12,
                 {{column(nullptr, 0, 2, {m_result, m_warnings}), 1},
                  {pushButton(tr("Close"), [this] { accept(); }), 0, Qt::AlignBottom},
@@ -106,6 +110,7 @@ MappingView::MappingView(Workspace& workspace, std::string element, QWidget* par
     for (QPushButton* button : findChildren<QPushButton*>()) {
         button->setAutoDefault(false); // Enter ends an edit.
     }
+    addActions({parent->window()->findChild<QAction*>("undo"), parent->window()->findChild<QAction*>("redo")});
     connect(m_filter, &QLineEdit::textChanged, this, &MappingView::showTables);
     connect(&m_list->rows(), &RowsModel::toggled, this, [this](const QString& id) {
         const PlannedTable* table =

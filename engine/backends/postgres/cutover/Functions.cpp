@@ -128,10 +128,13 @@ std::string timestampOf(const Call& call, std::size_t first) {
 
 /// What strftime() makes of a timestamp. A text that spells the whole of it can also stand for it.
 Term formatted(const std::string& format, std::string timestamp) {
-    // SQLite counts in milliseconds.
-    timestamp += format.find("%f") != std::string::npos || format == "%s" ? "::timestamp(3)" : "";
+    // SQLite counts in milliseconds, but rounds no fraction up into the next minute.
+    if (format.find("%f") != std::string::npos) {
+        timestamp =
+            fmt::format("least({0}::timestamp(3), date_trunc('minute', {0}) + interval '59.999 seconds')", timestamp);
+    }
     if (format == "%s") {
-        const std::string seconds = "floor(extract(epoch FROM " + timestamp + "))::bigint";
+        const std::string seconds = "floor(extract(epoch FROM " + timestamp + "::timestamp(3)))::bigint";
         return {.sql = seconds, .sort = Sort::Integer, .text = seconds + "::text"};
     }
     static const std::map<char, std::pair<const char*, const char*>> fields{
@@ -181,9 +184,9 @@ std::optional<Term> calendarCall(const Call& call) {
         const Term time = formatted(format->second, timestampOf(call, 0));
         return time.isNumber() ? cast(time, Affinity::Integer) : time;
     }
-    if (call.name == "julianday") {
-        return Term{.sql = "(extract(epoch FROM " + timestampOf(call, 0) +
-                           "::timestamp(3))::double precision / 86400 + 2440587.5)",
+    if (call.name == "julianday") { // In SQLite's own steps, so that the last bit is the same.
+        return Term{.sql = "((round(extract(epoch FROM " + timestampOf(call, 0) +
+                           "::timestamp(3)) * 1000) + 210866760000000)::double precision / 86400000)",
                     .sort = Sort::Real,
                     .surelyReal = true};
     }
@@ -202,7 +205,9 @@ std::optional<Term> choiceCall(Call call) {
     }
     const bool ranks = call.name == "min" || call.name == "max";
     if (std::ranges::any_of(terms, [&](const Term& term) {
-            return (ranks || call.name == "nullif") && term.collation != Collation::Binary;
+            // SQLite ranks the seconds of strftime() as text.
+            return ((ranks || call.name == "nullif") && term.collation != Collation::Binary) ||
+                   (ranks && term.isNumber() && !term.text.empty());
         })) {
         refuseToTranslate(call.name);
     }

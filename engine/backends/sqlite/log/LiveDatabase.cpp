@@ -1,6 +1,7 @@
 #include "engine/backends/sqlite/log/LiveDatabase.h"
 
 #include "engine/backends/sqlite/Notices.h"
+#include "engine/backends/sqlite/log/WatchedDatabase.h"
 #include "engine/base/notices/Storage.h"
 
 #include <sqlite3.h>
@@ -8,33 +9,21 @@
 #include <array>
 
 namespace redoweave::sqlite {
-LiveDatabase::LiveDatabase(const std::filesystem::path& file, bool switchToWal)
+LiveDatabase::LiveDatabase(const std::filesystem::path& file, bool mayConnect)
     : m_named(file), m_path(std::filesystem::canonical(file)) {
     m_database.emplace(m_path, File::Mode::Read);
-    if (!inWalMode()) {
-        sql::Database connection = connect(); // Throws the right error for a file that is no database.
-        if (switchToWal) {
-            connection.execute("PRAGMA journal_mode = WAL");
-        }
-    }
     lockDatabase();
-    if (!inWalMode()) {
-        throw Error(notices::sourceLeftWal(m_path));
+    if (!DatabaseHeader::of(database()).value_or(DatabaseHeader()).inWalMode) {
+        throw Error(notices::logUnreadable(m_path));
     }
     // Joining a live -shm file takes no lock that the application could meet. Only a dead one needs SQLite.
     if (!joinShm()) {
-        const sql::Database connection = connect();
-        if (!joinShm()) {
+        const std::optional<sql::Database> connection = mayConnect ? std::optional(connect()) : std::nullopt;
+        if (!connection || !joinShm()) {
             throw Error(notices::logUnreadable(m_path));
         }
     }
     m_wal.emplace(m_path.string() + "-wal", File::Mode::ReadWrite);
-}
-
-bool LiveDatabase::inWalMode() const {
-    std::array<char, 20> header{};
-    return database().read(0, header) == header.size() && header[19] == 2 &&
-           std::string_view(header.data(), 15) == "SQLite format 3";
 }
 
 void LiveDatabase::lockDatabase() {
@@ -105,6 +94,12 @@ FrameHeader LiveDatabase::frameHeader(std::uint32_t frame, std::uint32_t pageSiz
 
 bool LiveDatabase::connected() const {
     return m_database->heldByOthers(locks::sharedByConnections) != Lock::None;
+}
+
+/// One that has used the log keeps the pending byte while it waits. One that begins exclusively has no -shm file.
+bool LiveDatabase::isWantedExclusively() const {
+    return m_database->heldByOthers(locks::pending) == Lock::Exclusive ||
+           m_shm->heldByOthers(locks::liveness) == Lock::None;
 }
 
 bool LiveDatabase::capturedByOthers() const {

@@ -8,11 +8,12 @@ namespace redoweave::sqlite {
 
 /// The three files of a database in WAL mode, held as an idle SQLite connection would hold them, so that the
 /// application neither deletes its log nor rebuilds the -shm file under us. Where nobody has the database open, the
-/// constructor has SQLite build the -shm file, which takes the write lock. WalTailer uses it from two threads: the
-/// members are fixed after construction, but the locks belong to the open files, so callers must order their changes.
+/// constructor has SQLite build the -shm file if it `mayConnect`, which takes the write lock. WalTailer uses it from
+/// two threads: the members are fixed after construction, but the locks belong to the open files, so callers must order
+/// their changes.
 class LiveDatabase {
 public:
-    LiveDatabase(const std::filesystem::path& file, bool switchToWal);
+    LiveDatabase(const std::filesystem::path& file, bool mayConnect);
 
     [[nodiscard]] std::optional<WalIndex> index() const; ///< Nothing while the -shm header is half written.
     [[nodiscard]] FrameHeader frameHeader(std::uint32_t frame, std::uint32_t pageSize) const; ///< Zeroes past the end.
@@ -29,6 +30,8 @@ public:
     void unlockAll(); ///< As unlockDatabase(), and a connection that opens may also rebuild the -shm file.
     /// Whether any SQLite connection has the database open. Other captures do not count.
     [[nodiscard]] bool connected() const;
+    /// Whether a connection shows the signs of one that waits for the exclusive lock, which ours denies it.
+    [[nodiscard]] bool isWantedExclusively() const;
     [[nodiscard]] bool capturedByOthers() const;
     [[nodiscard]] bool checkpointUnderWay() const;
     /// Marks the tailer's slot, which must be held, as unused if no reader is on it. It then holds back no checkpoint.
@@ -45,7 +48,6 @@ public:
     [[nodiscard]] bool logReplaced() const { return m_shm->replaced() || m_wal->replaced(); }
 
 private:
-    [[nodiscard]] bool inWalMode() const;
     void lockDatabase();
     bool joinShm();
 

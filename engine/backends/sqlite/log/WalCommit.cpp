@@ -15,7 +15,11 @@ void WalCommit::merge(const WalCommit& next) {
     for (const auto& [number, image] : next.pages) {
         pages[number] = image;
     }
+    pageSize = next.pageSize;
     pageCount = next.pageCount;
+    scanned = scanned || next.scanned;
+    merged = merged || next.merged;
+    doubt = std::max(doubt, next.doubt);
     position = next.position;
     time = next.time;
 }

@@ -30,6 +30,11 @@ struct SpoolBlock {
     std::uint64_t offset = 0;
 };
 
+constexpr std::size_t spoolBlockSize = 1U << 20U;
+// A miner that falls this far behind is better served by a catch-up.
+constexpr std::uint64_t spoolLimit = std::uint64_t{16} << 30U;
+constexpr std::size_t commitLimit = 200'000;
+
 /// Stores blocks until they are mined: in memory up to 48 MB, then in nameless files in `folder`. One thread at a time.
 class Spool {
 public:
@@ -65,7 +70,17 @@ using PageImages = std::unordered_map<PageNumber, PageImage>;
 struct WalPosition {
     std::uint64_t salt = 0;
     std::uint32_t frame = 0;
-    std::uint64_t checksum = 0; ///< Of that frame. It identifies the frame, and is never verified.
+    std::uint64_t checksum = 0; ///< Of that frame.
+
+    bool operator==(const WalPosition&) const = default;
+};
+
+/// How likely it is that something else than SQLite's commits has written a file.
+enum class Doubt {
+    None,
+    Possible,
+    Unjournalled, ///< A program that has gone wrote it with no journal.
+    Foreign,      ///< The same, beside an application that uses journals.
 };
 
 /// The pages that one transaction wrote, or the net of several, and the database's size after it.
@@ -75,6 +90,9 @@ struct WalCommit {
     PageNumber pageCount = 0;
     WalPosition position;
     Time time;
+    bool scanned = false; ///< Its pages were read from the database file, by comparing that with the shadow.
+    bool merged = false;  ///< It may be the net of several transactions.
+    Doubt doubt = Doubt::None;
 
     void merge(const WalCommit& next); ///< Makes this the net of itself and the commit that follows it.
 };

@@ -20,6 +20,7 @@ constexpr int firstSlotByte = 123;
 namespace locks {
 
 constexpr ByteRange pending{0x40000000, 1};
+constexpr ByteRange reserved{0x40000001, 1};
 constexpr ByteRange shared{0x40000002, 510}; ///< An open connection locks all of these.
 /// Capture locks only the first shared byte. That also keeps the log, and a lock on the last then means a connection.
 constexpr ByteRange sharedByCapture{shared.start, 1};
@@ -68,9 +69,29 @@ struct FrameHeader {
     PageNumber page = 0;
     PageNumber pageCount = 0; ///< Of the database, in a transaction's last frame; otherwise 0.
     std::uint64_t checksum = 0;
+    std::uint64_t salt = 0;
 };
 
 FrameHeader parseFrameHeader(const char* bytes);
+
+/// The header of the -wal file. Each reset of the log writes a new one, and so begins a *generation*.
+struct WalHeader {
+    std::uint32_t pageSize = 0;
+    std::uint32_t resets = 0; ///< That its writer has made.
+    std::uint64_t salt = 0;
+    std::uint64_t checksum = 0;
+    bool bigEndian = false; ///< How checksums read the bytes.
+
+    /// Nothing for a log that is empty, or whose header is being written.
+    static std::optional<WalHeader> of(const File& log);
+
+    [[nodiscard]] WalPosition start() const { return {salt, 0, checksum}; }
+    /// Whether exactly one reset leads from `before` to this.
+    [[nodiscard]] bool follows(const WalHeader& before) const;
+    /// What a frame must have for a checksum, after one that has `before`.
+    [[nodiscard]] std::uint64_t checksumOfFrame(const char* frame, std::uint64_t before) const;
+    bool operator==(const WalHeader&) const = default;
+};
 
 /// Frames count from 1.
 inline std::uint64_t frameOffset(std::uint32_t frame, std::uint32_t pageSize) {

@@ -9,21 +9,19 @@
 namespace redoweave::sqlite {
 namespace {
 
-constexpr std::size_t blockSize = 1U << 20U;
 constexpr Duration busyPoll = 500us;
 constexpr Duration idlePoll = 500ms;
 constexpr Duration longestSpin = 20ms;
 constexpr int mostSpins = 64;
-
-// A miner that falls this far behind is better served by a catch-up.
-constexpr std::uint64_t spoolLimit = std::uint64_t{16} << 30U;
-constexpr std::size_t commitLimit = 200'000;
+constexpr Duration rest = 1s;
+/// A connection that opens or closes shows the signs of wanting the file for a moment.
+constexpr Duration insistence = 30ms;
 
 } // namespace
 
-WalTailer::WalTailer(const std::filesystem::path& file, bool switchToWal, std::optional<WalPosition> resumeAt,
+WalTailer::WalTailer(const std::filesystem::path& file, bool mayConnect, std::optional<WalPosition> resumeAt,
                      const std::filesystem::path& spoolFolder, const Clock& clock, SignalPtr wake)
-    : m_live(file, switchToWal), m_clock(clock), m_wake(std::move(wake)),
+    : m_live(file, mayConnect), m_clock(clock), m_wake(std::move(wake)),
       m_watch({m_live.path(), m_live.wal().path()}, FileWatch::Events::WritesAndCloses, m_cancel),
       m_spool(spoolFolder) {
     for (int attempt = 0; !m_live.trySlot(tailerSlot, Lock::Shared); ++attempt) {
@@ -87,15 +85,17 @@ bool WalTailer::fileIsUnchanged() {
     return !m_lost && !m_sawCheckpoint && steadyIndex().checkpointing == 0;
 }
 
-void WalTailer::awaitCleanUp() {
+bool WalTailer::awaitCleanUp() {
     m_cleanUpAwaited = true;
+    bool clean = false;
     for (const auto end = Steady::now() + 250ms; Steady::now() < end; std::this_thread::sleep_for(1ms)) {
         const std::scoped_lock lock(m_mutex);
-        if (m_lost || m_live.connected() || !steadyIndex().isUsed()) {
+        if (clean = m_lost || m_live.connected() || !steadyIndex().isUsed(); clean) {
             break;
         }
     }
     m_cleanUpAwaited = false;
+    return clean;
 }
 
 void WalTailer::run() {
@@ -147,6 +147,7 @@ bool WalTailer::step() {
         wakeIfDue();
         const bool copied = m_copied.frame != before;
         m_closedSince = copied ? std::nullopt : m_closedSince;
+        noteUse(index, connected, copied);
         return cleanUp(index, connected) || copied;
     } catch (const std::exception&) {
         if (!m_lost) {
@@ -154,6 +155,19 @@ bool WalTailer::step() {
         }
         letGo(GapCause::Failure);
         return true;
+    }
+}
+
+void WalTailer::noteUse(const WalIndex& index, bool connected, bool copied) {
+    const auto now = Steady::now();
+    m_lastCopied = copied ? now : m_lastCopied;
+    const bool wanted = connected && now - m_lastCopied > 4 * busyPoll && m_live.isWantedExclusively();
+    m_wantedSince = wanted ? std::optional(m_wantedSince.value_or(now)) : std::nullopt;
+    const bool inTheWay = wanted && now - *m_wantedSince > insistence;
+    const bool rests = now - m_lastCopied > rest && (connected || !index.isUsed());
+    const bool wasInTheWay = m_inTheWay.exchange(inTheWay);
+    if (const bool rested = m_rests.exchange(rests); (inTheWay && !wasInTheWay) || (rests && !rested)) {
+        m_wake->raise();
     }
 }
 
@@ -306,7 +320,7 @@ bool WalTailer::copyUpTo(const WalIndex& index) {
     const Time time = m_clock.now();
     const std::size_t frameSize = frameHeaderSize + index.pageSize;
     while (m_copied.frame < index.lastFrame) {
-        const std::size_t frames = std::min<std::size_t>(index.lastFrame - m_copied.frame, blockSize / frameSize);
+        const std::size_t frames = std::min<std::size_t>(index.lastFrame - m_copied.frame, spoolBlockSize / frameSize);
         std::string bytes(frames * frameSize, '\0');
         const std::size_t read = m_live.wal().read(frameOffset(m_copied.frame + 1, index.pageSize), bytes);
         if (m_stopping || m_watchdog.hasFired()) {
@@ -364,6 +378,10 @@ void WalTailer::closeDatabase() {
         letGo(GapCause::Failure); // The checkpointer tests the files again.
     }
     m_watchdog.dismiss();
+    if (m_leavesLog) {
+        m_live.unlockAll();
+        return;
+    }
     // Two captures of one file that closed together could each leave the log to the other.
     static std::mutex closing;
     const std::scoped_lock oneAtATime(closing);

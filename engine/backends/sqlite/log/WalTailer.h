@@ -1,11 +1,11 @@
 #pragma once
 
 #include "engine/backends/sqlite/log/Checkpointer.h"
+#include "engine/backends/sqlite/log/Follower.h"
 #include "engine/backends/sqlite/log/WakePolicy.h"
 #include "engine/backends/sqlite/log/Watchdog.h"
 #include "engine/base/Signal.h"
 #include "engine/platform/FileWatch.h"
-#include "engine/spi/Gap.h"
 
 #include <deque>
 #include <thread>
@@ -28,29 +28,29 @@ namespace redoweave::sqlite {
 ///
 /// The tailer keeps the application's last connection from checkpointing and deleting the log as it closes, which would
 /// lose the commits of a connection that came and went. So it has a Checkpointer do that work a moment later.
-class WalTailer {
+class WalTailer final : public Follower {
 public:
-    struct Taken {
-        std::deque<WalCommit> commits;
-        std::optional<GapCause> lost; ///< Why the tailer has let go, so that no commit follows these.
-        std::exception_ptr failure;   ///< For GapCause::Failure.
-    };
-
     /// Follows from `resumeAt` if the log still has that commit, and otherwise from the log's first frame.
-    WalTailer(const std::filesystem::path& file, bool switchToWal, std::optional<WalPosition> resumeAt,
+    WalTailer(const std::filesystem::path& file, bool mayConnect, std::optional<WalPosition> resumeAt,
               const std::filesystem::path& spoolFolder, const Clock& clock, SignalPtr wake);
-    ~WalTailer();
+    ~WalTailer() override;
     WalTailer(const WalTailer&) = delete;
     WalTailer& operator=(const WalTailer&) = delete;
 
     [[nodiscard]] bool resumed() const { return m_resumed; }
-    [[nodiscard]] const File& database() const { return m_live.database(); }
+    [[nodiscard]] const File& database() const override { return m_live.database(); }
 
-    Taken take(); ///< Hands over every commit that was made before this call and has not been taken yet.
-    /// Whether the database file is still as it was before the first frame that the tailer has copied.
-    [[nodiscard]] bool fileIsUnchanged();
-    /// If the application has closed, blocks for up to 250 ms until its log is checkpointed and empty.
-    void awaitCleanUp();
+    Taken take() override;
+    [[nodiscard]] bool fileIsUnchanged() override;
+    /// If the application has closed, blocks for up to 250 ms until its log is checkpointed and empty. Returns
+    /// whether nothing is left to clean up.
+    bool awaitCleanUp();
+    /// Whether the application wants the file for itself. The tailer raises `wake` for this, and for rests().
+    [[nodiscard]] bool isInTheWay() const { return m_inTheWay; }
+    /// Whether nothing has been committed for a second, and there is no log to clean up.
+    [[nodiscard]] bool rests() const { return m_rests; }
+    /// Makes the destructor only release the locks. Removing the log would take one that a new connection could meet.
+    void leaveLog() { m_leavesLog = true; }
 
 private:
     void run();
@@ -67,6 +67,7 @@ private:
     void tryToBlockReset();
     bool checkFiles(const WalIndex& index, bool connected);
     void discardStaleLog(const WalIndex& index);
+    void noteUse(const WalIndex& index, bool connected, bool copied);
     bool cleanUp(const WalIndex& index, bool connected);
     bool blockConnections(bool wanted);
     void letGo(GapCause cause);
@@ -98,11 +99,17 @@ private:
     bool m_atRest = false; ///< At the last step the log was empty, and nobody had the database open.
     std::optional<WakePolicy::Instant> m_closedSince; ///< When the application was seen to have closed and left a log.
 
+    WakePolicy::Instant m_lastCopied = Steady::now();
+    std::optional<WakePolicy::Instant> m_wantedSince;
+
     std::uint64_t m_saltWhenAllowed = 0;
     int m_spins = 0; ///< How many more checkpoints to wait for by spinning.
     int m_spinsAfterMiss = 0;
     bool m_spun = false; ///< The last checkpoint was waited for by spinning.
     std::atomic<bool> m_cleanUpAwaited = false;
+    std::atomic<bool> m_inTheWay = false;
+    std::atomic<bool> m_rests = false;
+    std::atomic<bool> m_leavesLog = false;
     std::atomic<bool> m_stopping = false;
     std::atomic<bool> m_ended = false;
     std::thread m_thread;

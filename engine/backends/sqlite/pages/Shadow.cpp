@@ -114,7 +114,7 @@ Page Shadow::stored(PageNumber number) {
     auto& [cached, page] = m_cache[number % m_cache.size()];
     if (cached != number) {
         const auto bytes = std::make_shared<std::string>(m_point.pageSize, '\0');
-        readRaw(offsetOf(number), *bytes);
+        readStored(offsetOf(number), *bytes);
         cached = number;
         page = Page(bytes, bytes->data());
     }
@@ -134,9 +134,19 @@ void Shadow::seed(std::uint64_t offset, std::string_view bytes) {
     m_file.write(offset, bytes);
 }
 
+void Shadow::readStored(std::uint64_t offset, std::span<char> into) const {
+    std::ranges::fill(into.subspan(m_file.read(offset, into)), '\0');
+}
+
 void Shadow::readRaw(std::uint64_t offset, std::span<char> into) const {
-    const std::span<char> beyond = into.subspan(m_file.read(offset, into));
-    std::ranges::fill(beyond, '\0');
+    readStored(offset, into);
+    const std::size_t size = m_point.pageSize;
+    for (std::size_t at = 0; !m_pending.empty() && offset % size == 0 && at + size <= into.size(); at += size) {
+        if (const auto pending = m_pending.find(static_cast<PageNumber>((offset + at) / size + 1));
+            pending != m_pending.end()) {
+            std::memcpy(&into[at], pending->second.load(size).get(), size);
+        }
+    }
 }
 
 /// Syncs the file and switches journals. The other journal is free, since the committed point is in the current one.

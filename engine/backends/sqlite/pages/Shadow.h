@@ -43,7 +43,7 @@ public:
 
     /// Writes straight into the file, bypassing the journal. Only for a shadow that has no recovery point yet.
     void seed(std::uint64_t offset, std::string_view bytes);
-    /// Reads the file's bytes, whatever its page size. No page may be pending.
+    /// Reads many pages at once, past the cache.
     void readRaw(std::uint64_t offset, std::span<char> into) const;
 
     RecoveryPoint prepare(); ///< Syncs the pending pages to the journal.
@@ -57,6 +57,7 @@ private:
     }
     File& journal() { return m_journals.at(m_point.generation % 2); }
     Page stored(PageNumber number);
+    void readStored(std::uint64_t offset, std::span<char> into) const;
     void replay();
     void beginGeneration();
     void abandonViews();

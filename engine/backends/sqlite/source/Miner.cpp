@@ -342,11 +342,11 @@ void Miner::mineSequences(const Images& images, const Schema& after, const Schem
     }
 }
 
-/// Pages of indexes and free pages are never read, so they are not stored.
+/// Pages of indexes and free pages are never mined. They are stored only where each scan would find them different.
 void Miner::advanceShadow(const WalCommit& commit) {
     m_shadow.resize(commit.pageSize, commit.pageCount);
     for (const auto& [number, image] : commit.pages) {
-        if (m_map.owned(number)) {
+        if (commit.scanned || m_map.owned(number)) {
             m_shadow.put(number, image);
         }
     }

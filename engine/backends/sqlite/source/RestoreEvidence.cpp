@@ -6,6 +6,10 @@
 namespace redoweave::sqlite {
 namespace {
 
+std::uint32_t changeCounterIn(const Page& first) {
+    return bigEndian32(first.get() + 24);
+}
+
 std::uint32_t schemaCookieIn(const Page& first) {
     return bigEndian32(first.get() + 40);
 }
@@ -21,7 +25,7 @@ std::optional<std::int64_t> highestRowid(const DatabaseImage& image, PageNumber 
 } // namespace
 
 FileHeader::FileHeader(const DatabaseImage& image)
-    : changeCounter(bigEndian32(image.page(1).get() + 24)), schemaCookie(schemaCookieIn(image.page(1))),
+    : changeCounter(changeCounterIn(image.page(1))), schemaCookie(schemaCookieIn(image.page(1))),
       size(std::uint64_t{image.pageCount()} * image.pageSize()),
       autoVacuum(bigEndian32(image.page(1).get() + 52) != 0) {
     RecordReader reader;
@@ -102,11 +106,20 @@ RestoreEvidence::RecentRowCounts RestoreEvidence::countRecentRows() const {
     return counts;
 }
 
+std::int32_t RestoreEvidence::commitsUntil(const DatabaseImage& after) const {
+    return static_cast<std::int32_t>(changeCounterIn(after.page(1)) - m_before.changeCounter);
+}
+
+bool RestoreEvidence::onlyWentOn(const DatabaseImage& after, bool doubtful) const {
+    return schemaCookieIn(after.page(1)) == m_before.schemaCookie && commitsUntil(after) >= (doubtful ? 1 : 0) &&
+           FileHeader(after).definitions == m_before.definitions;
+}
+
 bool RestoreEvidence::gapWentBack(const DatabaseImage& after, PastStates::Match past, bool mayBeCopy) const {
     const FileHeader now(after);
     const bool redefined = now.definitions != m_before.definitions;
-    // Both counters wrap around.
-    const auto commits = static_cast<std::int32_t>(now.changeCounter - m_before.changeCounter);
+    const std::int32_t commits = commitsUntil(after);
+    // The cookie wraps around too.
     const auto schemaChanges = static_cast<std::int32_t>(now.schemaCookie - m_before.schemaCookie);
     const bool impossibleBySql = commits < 0 || schemaChanges < 0 || (schemaChanges == 0 && (shrank(now) || redefined));
     const RecentRowCounts counts = countRecentRows();

@@ -38,6 +38,10 @@ public:
     void add(const CounterChange& change) override;
     void end() override { m_next.end(); }
 
+    [[nodiscard]] std::int32_t commitsUntil(const DatabaseImage& after) const; ///< By the change counter, which wraps.
+    /// Whether the header rules out a restore in a file that was watched. Where something else than SQLite may have
+    /// written it, which is `doubtful`, that takes a change counter that has grown.
+    [[nodiscard]] bool onlyWentOn(const DatabaseImage& after, bool doubtful) const;
     /// Whether the net difference across a gap is a restore. `past` is what PastStates finds for `after`.
     /// `mayBeCopy` says that the file system would not show another file's being copied over the database.
     [[nodiscard]] bool gapWentBack(const DatabaseImage& after, PastStates::Match past, bool mayBeCopy) const;

@@ -4,6 +4,7 @@
 #include "engine/backends/sqlite/target/Bookkeeping.h"
 #include "engine/backends/sqlite/target/CreatedObjects.h"
 #include "engine/backends/sqlite/target/TableSql.h"
+#include "engine/base/Extensions.h"
 #include "engine/spi/OutdatedTable.h"
 #include "engine/spi/ValueSpelling.h"
 
@@ -40,7 +41,8 @@ Value utf16TextIn(sqlite3_stmt* statement, int column, std::string& bytes) {
 
 SqliteReader::SqliteReader(const std::filesystem::path& file, ApplySpec apply)
     : m_database(file, sql::Open::ReadWrite), m_apply(std::move(apply)) {
-    // Open::Look may take no lock, which is too little for a long read.
+    sql::loadExtensions(m_database);
+    // Open::Peek may take no lock, which is too little for a long read.
     m_database.execute("PRAGMA query_only = ON; BEGIN; SELECT count(*) FROM sqlite_schema");
     m_locksWriters = m_database.text("PRAGMA journal_mode") != "wal";
     m_applyState = Bookkeeping(m_database, m_apply.name).read();

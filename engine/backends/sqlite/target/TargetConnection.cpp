@@ -1,6 +1,7 @@
 #include "engine/backends/sqlite/target/TargetConnection.h"
 
 #include "engine/backends/sqlite/target/LeftoverLog.h"
+#include "engine/base/Extensions.h"
 #include "engine/base/notices/Storage.h"
 
 #include <sqlite3.h>
@@ -18,6 +19,7 @@ constexpr std::int64_t bytesPerCheckpoint = 32 << 20;
 TargetConnection::TargetConnection(const std::filesystem::path& file, std::function<void()> checkInterrupt)
     : m_database(std::in_place, file, sql::Open::Create), m_path(sqlite3_db_filename(m_database->handle(), "main")),
       m_checkInterrupt(std::move(checkInterrupt)) {
+    sql::loadExtensions(*m_database);
     m_database->setBusyTimeout(std::chrono::seconds(1));
     sqlite3_db_config(m_database->handle(), SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
     sqlite3_db_config(m_database->handle(), SQLITE_DBCONFIG_ENABLE_FKEY, 0, nullptr);

@@ -17,6 +17,7 @@ Mixed::Mixed(Cluster& cluster, const QString& links, const QString& sources, con
     }
     for (CaptureSpec& capture : topology.captures) {
         capture.setReplicaIdentity = !address(capture.node).empty();
+        capture.switchToWal = !capture.setReplicaIdentity;
         sql(capture.node, schema);
     }
 }

@@ -1,6 +1,6 @@
 #include "tests/engine/backends/sqlite/Pipeline.h"
 
-#include "engine/backends/sqlite/source/WalSource.h"
+#include "engine/backends/sqlite/source/FileSource.h"
 #include "engine/backends/sqlite/target/SqliteTarget.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/ChunkWriter.h"
@@ -62,8 +62,8 @@ Pipeline::Pipeline(std::filesystem::path folder, Options options)
     : m_folder(std::move(folder)), m_options(std::move(options)) {}
 
 void Pipeline::open() {
-    m_source = std::make_unique<sqlite::WalSource>(
-        m_folder / "source.db", false,
+    m_source = std::make_unique<sqlite::FileSource>(
+        m_folder / "source.db", sqlite::FollowingOptions{.locking = sqlite::Locking::Always},
         SourceContext{m_folder / "state", m_checkpoint, Clock::system(), std::make_shared<Signal>(), [] {}});
 }
 

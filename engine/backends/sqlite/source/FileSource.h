@@ -1,19 +1,19 @@
 #pragma once
 
-#include "engine/backends/sqlite/log/WalTailer.h"
 #include "engine/backends/sqlite/source/CaptureCheckpoint.h"
+#include "engine/backends/sqlite/source/CommitFeed.h"
 #include "engine/backends/sqlite/source/Miner.h"
 #include "engine/backends/sqlite/source/PastStates.h"
 #include "engine/spi/Source.h"
 
 namespace redoweave::sqlite {
 
-/// The Source for a SQLite file: a WalTailer copies commits out of the write-ahead log, and a Miner compares them with
-/// the Shadow. After a crash it resumes from the checkpoint. If commits have left the log meanwhile, it compares the
-/// whole file with the shadow and sends the difference as a catch-up. Used by the capture's thread. See docs/sqlite.md.
-class WalSource final : public Source {
+/// The Source for a SQLite file: a CommitFeed gives the pages that commits wrote, and a Miner compares them with the
+/// Shadow. After a crash it resumes from the checkpoint. If no log has the commits since then, the difference between
+/// the file and the shadow is sent as a catch-up. Used by the capture's thread. See docs/sqlite.md.
+class FileSource final : public Source {
 public:
-    WalSource(std::filesystem::path file, bool switchToWal, SourceContext context);
+    FileSource(std::filesystem::path file, FollowingOptions options, SourceContext context);
 
     Mined mine(ChangeSink& sink) override;
     std::string checkpoint() override;
@@ -28,18 +28,15 @@ public:
     [[nodiscard]] std::map<StreamId, Scn> applied() const override { return m_miner.own().completeStreams(); }
 
 private:
-    void attach(bool mayResume);
     bool mergeRebuildSteps();
     void mineCommit(const WalCommit& commit, ChangeSink& sink, Mined& mined);
     void mineRewrite(const WalCommit& commit, ChangeSink& sink, Mined& mined);
     bool equalsShadow(const WalCommit& file);
-    Mined catchUp(WalCommit net, ChangeSink& sink);
+    void mineMerged(const WalCommit& net, bool acrossGap, ChangeSink& sink, Mined& mined);
     [[nodiscard]] bool fileWasReplaced() const;
     void noteFile();
-    WalCommit scanFile();
 
     std::filesystem::path m_file;
-    bool m_switchToWal;
     SourceContext m_context;
     bool m_seeded;             ///< The shadow has been filled.
     CaptureCheckpoint m_state; ///< As of the last mined commit, except for the recovery point and digest.
@@ -47,9 +44,8 @@ private:
     PastStates m_pastStates{m_context.folder, m_state.pastStates};
     Miner m_miner;
     Encoding m_encoding = Encoding::Utf8;
-    std::optional<WalTailer> m_tailer;
-    bool m_gap = false; ///< The tailer does not continue from the last mined commit.
-    WalTailer::Taken m_taken;
+    Follower::Taken m_taken;
+    CommitFeed m_feed;
     /// While the commits that were taken are an unfinished rebuild: how many they are, and since when.
     std::optional<std::pair<std::size_t, Steady::time_point>> m_heldSteps;
 };
