@@ -89,7 +89,7 @@ private slots:
                    desk.label("statusLine").startsWith("target_apply has failed, and is ");
         }));
         QVERIFY(desk.canvas().mirror().node("target")->look().parts.startsWith("8 waiting · lag "));
-        QCOMPARE(desk.cells("legend"), "target|7");
+        QCOMPARE(desk.cells("legend"), "target|8");
     }
 
     void aRangeIsDraggedOrTyped() {

@@ -91,7 +91,7 @@ private slots:
     }
 
     /// From the start page, with a file that is not yet in WAL mode.
-    void threeTablesOneCountryAndAHashTakeTwelveGestures() {
+    void threeTablesOneCountryAndAHashTakeElevenGestures() {
         Desk desk;
         runSql(desk.folder / "shop.db",
                R"(PRAGMA journal_mode = DELETE; CREATE TABLE buyer(id INTEGER PRIMARY KEY, land TEXT, mail TEXT UNIQUE);
@@ -105,7 +105,7 @@ private slots:
         const auto tick = [&](int row, const QString& then) {
             return click(desk, "mappedTables", row, true), shows("mappedTables", then);
         };
-        const std::array<std::function<bool()>, 12> gestures{
+        const std::array<std::function<bool()>, 11> gestures{
             [&] {
                 QDragEnterEvent enter({}, Qt::CopyAction, &file, Qt::LeftButton, Qt::NoModifier);
                 QDropEvent drop({}, Qt::CopyAction, &file, Qt::LeftButton, Qt::NoModifier);
@@ -113,7 +113,6 @@ private slots:
                 QCoreApplication::sendEvent(desk.window.findChild<Welcome*>(), &drop);
                 return eventually([&] { return desk.topology().hasName("shop"); });
             },
-            [&] { return desk.press("Allow switching to WAL"), true; },
             [&] { return doubleClick(desk, desk.pointOf("target")), shows("mappedTables", "staff,0"); },
             [&] { return desk.clickOn("mappingNone"), shows("mappedTables", "buyer, item, sale, staff,"); },
             [&] { return tick(1, "item,2"); },

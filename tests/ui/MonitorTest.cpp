@@ -95,7 +95,8 @@ private slots:
         dialog->add((QCoreApplication::applicationDirPath() + "/libsample_extension.so").toStdString());
         QCOMPARE(desk.find<ui::TableView>("extensions").rows().rowCount(), 1);
         QCOMPARE(ui::loadChosenExtensions().size(), 0U);
-        desk.find<ui::TableView>("extensions").selectAll();
+        auto& list = desk.find<ui::TableView>("extensions");
+        list.setCurrentIndex(list.model()->index(0, 0));
         desk.find<QPushButton>("removeExtension").click();
         QCOMPARE(desk.find<ui::TableView>("extensions").rows().rowCount(), 0);
     }

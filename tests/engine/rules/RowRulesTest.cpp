@@ -93,7 +93,6 @@ void RowRulesTest::anExpressionReachesNothingButItsRow_data() {
                               "(SELECT a FROM _redoweave_row_1)",
                               "load_extension('none')",
                               "fts3_tokenizer('simple')",
-                              "readfile('none')",
                               "1) UNION SELECT (2",
                               "1); SELECT (2",
                               "(1",
@@ -114,6 +113,8 @@ void RowRulesTest::anExpressionReachesNothingButItsRow_data() {
     for (const char* unknown : {"rowid", "\"text\"", "new.a", "g"}) {
         QTest::newRow(unknown) << unknown << "expression_lacks_column";
     }
+    QTest::newRow("a function of the shell") << "readfile('none')"
+                                             << "function_unknown";
     QTest::newRow("failing") << "json('{')"
                              << "expression_failed";
     QTest::newRow("huge") << "length(randomblob(1e9))"

@@ -259,10 +259,13 @@ private slots:
         const auto release = [&] { f.sql("p", "SELECT pg_cancel_backend(pid)" + waiting); };
         const auto atLast = qScopeGuard(release);
         EVENTUALLY(f.rows("p", "SELECT count(*)" + waiting), "1");
-        // Version 13 begins to send it, and then waits for its lock.
-        EVENTUALLY(f.rows("p", "SELECT bool_and(sent_lsn >= pg_current_wal_flush_lsn() OR wait_event_type = 'Lock') "
-                               "FROM pg_stat_replication JOIN pg_stat_activity USING (pid)"),
-                   "t");
+        // Version 13 begins to send it, and then waits for its lock. A capture that peeks at the log has no sender.
+        EVENTUALLY(
+            f.rows(
+                "p",
+                "SELECT count(*) = 0 OR bool_and(sent_lsn >= pg_current_wal_flush_lsn() OR wait_event_type = 'Lock') "
+                "FROM pg_stat_replication JOIN pg_stat_activity USING (pid)"),
+            "t");
         release();
         EVENTUALLY(f.rows("b", all), "2");
     }
