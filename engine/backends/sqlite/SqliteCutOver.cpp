@@ -31,10 +31,9 @@ std::string unitIn(const std::string* chosen) {
 
 ColumnContents contentsIn(sql::Database& database, const std::string& table, const std::string& column) {
     ColumnContents contents;
-    const std::string name = sql::quoted(column);
-    for (sql::Statement rows = database.prepare("SELECT iif(typeof(" + name + ") = 'blob', x'', " + name + ") FROM " +
-                                                sql::quoted(table));
-         rows.step();) {
+    const std::string query =
+        fmt::format("SELECT iif(typeof({0}) = 'blob', x'', {0}) FROM {1}", sql::quoted(column), sql::quoted(table));
+    for (sql::Statement rows = database.prepare(query); rows.step();) {
         contents.add(rows.value(0));
     }
     return contents;

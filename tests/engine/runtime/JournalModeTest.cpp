@@ -146,6 +146,19 @@ private slots:
         QCOMPARE(f.rows("b", "SELECT count(*) FROM t WHERE v = 'uncommitted'"), "0");
     }
 
+    void aJournalThatWasLeftUnsyncedSaysNothingOfLaterWrites() {
+        Defaults f("a>b", "a", "b", items + fill(1, 2000));
+        startWithJournal(f);
+        {
+            const sql::Database application = connect(f, "BEGIN; UPDATE t SET v = 0 WHERE id = 1");
+            fs::copy_file(f / "a.db-journal", f / "left");
+        }
+        fs::rename(f / "left", f / "a.db-journal");
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
+        f.sql("a", "PRAGMA journal_mode = MEMORY; UPDATE t SET v = 0 WHERE id = 2000");
+        QCOMPARE(f.mismatch(), "");
+    }
+
     void aRestoreIsHeld_data() {
         QTest::addColumn<QString>("way");
         for (const char* way : {"copy", "move", "backup API", "copy, and go on"}) {

@@ -120,6 +120,7 @@ void JournalWatch::readJournal() {
 /// Counts the pages of the journal that was read last as written.
 void JournalWatch::cover() {
     const RollbackJournal::Pages& pages = m_journal.pages();
+    m_writes.anywhere = m_writes.anywhere || !pages.mayBeWritten;
     if (m_writes.transactions.insert(m_journal.nonce()).second) {
         m_covered = {};
     }

@@ -51,6 +51,7 @@ std::optional<RollbackJournal::Nonce> RollbackJournal::read(const File& journal)
         m_nonce = first->nonce;
         m_pages.formerCount = first->formerCount;
     }
+    m_pages.mayBeWritten = first->valid;
     while (readSegment(journal, *first)) {
     }
     const std::optional<Header> after = headerAt(journal, 0);

@@ -21,6 +21,8 @@ public:
         std::vector<PageNumber> journalled;
         std::vector<PageNumber> free; ///< Listed by a journalled page that may be a trunk.
         PageNumber formerCount = 0;
+        /// The journal is valid. Until then its transaction writes none of them, and may have died and left it.
+        bool mayBeWritten = false;
     };
 
     /// Whether the journal would be rolled back if its writer died now. Only then can the database be half written.

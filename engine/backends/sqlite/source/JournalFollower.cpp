@@ -106,6 +106,7 @@ void JournalFollower::read(JournalWatch::Writes writes, const DatabaseHeader& he
     m_transactions.merge(writes.transactions);
     // A restore shows in the pages that its transaction wrote, even in those that it left as they were.
     m_kept.insert(writes.journalled.begin(), writes.journalled.end());
+    m_fewestPages = std::min(m_fewestPages, header.pageCount.value_or(0));
     if (all) {
         const auto began = Steady::now();
         m_scanner->read(1);
@@ -113,7 +114,8 @@ void JournalFollower::read(JournalWatch::Writes writes, const DatabaseHeader& he
     } else if (writes.beyond) {
         m_scanner->read(writes.journalled);
         m_scanner->read(writes.free);
-        m_scanner->read(*writes.beyond + 1);
+        // A file may be longer than its database, and SQLite journals nothing in between.
+        m_scanner->read(std::min(*writes.beyond, m_fewestPages) + 1);
     }
 }
 
@@ -127,6 +129,7 @@ WalCommit JournalFollower::commit(PageNumber pageCount) {
     m_doubt = Doubt::None;
     commit.merged = std::exchange(m_missed, false) || m_transactions.size() != 1;
     m_gathers = commit.merged;
+    m_fewestPages = pageCount;
     m_transactions.clear();
     m_scanner.reset();
     m_taken = Steady::now();

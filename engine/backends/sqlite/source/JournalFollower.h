@@ -37,6 +37,7 @@ private:
     std::set<PageNumber> m_kept;
     std::optional<PageScanner> m_scanner;
     std::set<RollbackJournal::Nonce> m_transactions;
+    PageNumber m_fewestPages = 0; ///< That the database has been seen with since the last commit.
     bool m_missed = false;
     bool m_sawJournal = false;
     Doubt m_doubt = Doubt::None;

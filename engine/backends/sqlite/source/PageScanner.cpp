@@ -66,9 +66,9 @@ void PageScanner::seed(const File& database, Shadow& shadow, std::uint32_t pageS
                        const std::function<void()>& checkInterrupt) {
     shadow.resize(pageSize, 0);
     std::string bytes(8 * bytesPerRead, '\0');
-    for (std::uint64_t offset = 0; const std::size_t size = database.read(offset, bytes); offset += size) {
+    for (std::uint64_t offset = 0; offset < database.size(); offset += bytes.size()) {
         checkInterrupt();
-        shadow.seed(offset, {bytes.data(), size});
+        shadow.seed(offset, {bytes.data(), database.read(offset, bytes)});
     }
 }
 
