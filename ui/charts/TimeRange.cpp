@@ -22,7 +22,7 @@ std::optional<QDateTime> parseTime(const QString& text, const QDateTime& near, i
     if (match.capturedLength() == 0 || !date.isValid() || !time.isValid()) {
         return std::nullopt;
     }
-    const QDateTime moment(date, time);
+    QDateTime moment(date, time);
     if (near.secsTo(moment) * direction >= 0 || match.capturedLength(1) > 0) {
         return moment;
     }
