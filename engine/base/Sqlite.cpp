@@ -10,6 +10,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <fstream>
+#include <thread>
 
 namespace redoweave::sql {
 namespace {
@@ -86,6 +88,17 @@ int bindValue(sqlite3_stmt* statement, int index, const Value& value, sqlite3_de
 
 std::string_view viewOf(const void* bytes, int size) {
     return size > 0 ? std::string_view(static_cast<const char*>(bytes), static_cast<std::size_t>(size)) : "";
+}
+
+/// A journal whose first byte is set may belong to a transaction that has written a part of its pages.
+void awaitEndOfJournal(const std::filesystem::path& database) {
+    const auto end = Steady::now() + 1s;
+    while (std::ifstream(database.string() + "-journal", std::ios::binary).get() > 0) {
+        if (Steady::now() > end) {
+            throw Error(notices::databaseLocked(database));
+        }
+        std::this_thread::sleep_for(200us);
+    }
 }
 
 std::string uriOf(const std::filesystem::path& file) {
@@ -269,6 +282,9 @@ Database::Database(const std::filesystem::path& file, Open mode) : m_handle(null
     int flags = mode == Open::Create ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READWRITE;
     if (mode == Open::Peek || mode == Open::Scan) {
         flags = SQLITE_OPEN_READONLY;
+        if (mode == Open::Scan) {
+            awaitEndOfJournal(real);
+        }
         const auto has = [&](const char* suffix) { return std::filesystem::exists(real.string() + suffix, ignored); };
         uri += has("-wal") || (mode == Open::Peek && has("-journal")) ? "" : "?immutable=1";
     }

@@ -59,7 +59,8 @@ std::vector<Signpost> signpostsOf(const Scene& scene, double zoom) {
         signpost.text = metrics.elidedText(signpost.text, Qt::ElideMiddle, 180);
         signpost.area = areaFor(metrics.horizontalAdvance(signpost.text) + (signpost.trouble ? 28 : 4));
         const auto collides = [&] {
-            return std::ranges::any_of(placed, [&](const Signpost& other) { return other.area.intersects(signpost.area); });
+            return std::ranges::any_of(placed,
+                                       [&](const Signpost& other) { return other.area.intersects(signpost.area); });
         };
         if (collides()) {
             signpost.area.moveBottom(frame.top());

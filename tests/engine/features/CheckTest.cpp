@@ -58,7 +58,7 @@ private slots:
     void findsKeys_data();
     void findsKeys();
     void needsNoneOfTheApplicationsExtensions();
-    void aLockedDatabaseIsReadAllTheSame();
+    void aLockedDatabaseIsReadUnlessItIsHalfWritten();
     void copesWithADatabaseThatIsBeingWritten();
 };
 
@@ -216,13 +216,15 @@ void CheckTest::needsNoneOfTheApplicationsExtensions() {
              "search_config, search_content, search_data, search_docsize, search_extra, search_idx, t, w");
 }
 
-void CheckTest::aLockedDatabaseIsReadAllTheSame() {
+void CheckTest::aLockedDatabaseIsReadUnlessItIsHalfWritten() {
     const test::Scratch scratch;
     test::createDatabase(scratch / "a.db", keyed);
     sql::Database target(scratch / "b.db", sql::Open::Create);
     target.execute(keyed);
     target.execute("BEGIN EXCLUSIVE; INSERT INTO t VALUES (1, 1)");
     QCOMPARE(digest(checkText(scratch, direct)), "");
+    target.execute("PRAGMA cache_size = 2; CREATE TABLE uncommitted AS SELECT zeroblob(1000000)");
+    QCOMPARE(digest(checkText(scratch, direct)), "2 database_not_checked?");
 }
 
 void CheckTest::copesWithADatabaseThatIsBeingWritten() {
